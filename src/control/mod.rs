@@ -1,0 +1,19 @@
+//! Control entries: what they say, which file each is for, and how its columns meet a file's.
+
+mod binding;
+mod column;
+pub mod edit;
+mod entries;
+mod entry;
+pub mod file;
+pub mod names;
+pub mod slips;
+pub mod table;
+
+pub use binding::{Binding, Bound, Difference, Feed};
+pub use column::{Column, From};
+pub use entries::{Entries, Match};
+pub use entry::{Allowance, CountRecord, End, Entry, Lineage, Mode, Origin, Several};
+
+#[cfg(test)]
+mod tests;

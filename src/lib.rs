@@ -1,0 +1,23 @@
+//! Landfall loads flat files into SQL Server or SQLite, and changes no value silently.
+//!
+//! `docs/code.md` is the map. Imports point down this list only.
+
+pub mod config;
+pub mod control;
+pub mod landing;
+
+pub mod source;
+
+pub mod convert;
+
+mod crash;
+pub mod error;
+pub mod progress;
+pub mod words;
+
+/// Property tests give the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(2027), failure_persistence: None, cases: 512, ..Config::default() }
+}

@@ -21,9 +21,9 @@ pub enum Error {
     /// The login has no password, or the server turned it down.
     #[error("{0}")]
     Login(String),
-    /// A colleague is working on the same file.
+    /// Nothing is wrong, but not now: a colleague has the file, or it is still arriving.
     #[error("{0}")]
-    Taken(String),
+    Later(String),
     #[error("cancelled")]
     Cancelled,
 }

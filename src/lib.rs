@@ -2,6 +2,8 @@
 //!
 //! `docs/code.md` is the map. Imports point down this list only.
 
+pub mod target;
+
 pub mod config;
 pub mod control;
 pub mod landing;

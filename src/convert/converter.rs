@@ -100,7 +100,7 @@ impl Converter {
     #[inline(always)]
     fn text<'a>(&self, text: &'a str, unicode: bool, length: Length) -> Result<Value<'a>, Cause> {
         let fits = match unicode {
-            true => text.len() <= length.limit() || Charset::utf16_length(text) <= length.limit(),
+            true => text.len() <= length.limit() || Charset::utf16_length(text.as_bytes()) <= length.limit(),
             false => self.rules.charset.measure(text)? <= length.limit(),
         };
         if fits { Ok(Value::Text(text)) } else { Err(Cause::TooLong) }

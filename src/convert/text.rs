@@ -42,7 +42,7 @@ impl Charset {
 
     /// The length of `text` in an `nchar` or `nvarchar` column.
     #[inline]
-    pub fn utf16_length(text: &str) -> usize {
-        text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+    pub fn utf16_length(text: &[u8]) -> usize {
+        text.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
     }
 }

@@ -77,6 +77,17 @@ impl Moment {
         Self { date: now.date_naive(), ticks: u64::from(now.num_seconds_from_midnight()) * TICKS_PER_SECOND, offset_minutes }
     }
 
+    /// A whole second of Landfall's own, such as a commit's, with as much of it as `sql_type` keeps.
+    pub fn within(self, sql_type: SqlType) -> Self {
+        let step = match sql_type {
+            SqlType::Date => TICKS_PER_DAY,
+            SqlType::SmallDateTime => 60 * TICKS_PER_SECOND,
+            _ => 1,
+        };
+        let offset_minutes = if let SqlType::DateTimeOffset(_) = sql_type { self.offset_minutes } else { 0 };
+        Self { ticks: self.ticks / step * step, offset_minutes, ..self }
+    }
+
     /// Days since 0001-01-01.
     pub fn day(&self) -> i32 {
         self.date.num_days_from_ce() - 1
@@ -86,6 +97,13 @@ impl Moment {
     pub fn utc(&self) -> (i32, u64) {
         let ticks = self.ticks as i64 - i64::from(self.offset_minutes) * 60 * TICKS_PER_SECOND as i64;
         (self.day() + ticks.div_euclid(TICKS_PER_DAY as i64) as i32, ticks.rem_euclid(TICKS_PER_DAY as i64) as u64)
+    }
+
+    /// The reverse of `utc`.
+    pub fn from_utc(day: i32, ticks: u64, offset_minutes: i16) -> Self {
+        let date = |day: i32| NaiveDate::from_num_days_from_ce_opt(day.clamp(0, 3_652_058) + 1).unwrap_or_default();
+        let (day, ticks) = Self { date: date(day), ticks, offset_minutes: offset_minutes.saturating_neg() }.utc();
+        Self { date: date(day), ticks, offset_minutes }
     }
 
     /// ISO text without an allocation: a buffer, and the part of it that `sql_type` uses.

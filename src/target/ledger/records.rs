@@ -1,0 +1,211 @@
+//! What the ledger records.
+
+use crate::control::{Entry, Mode};
+use crate::convert::{Cause, Conventions, Question, SqlType};
+use crate::landing::Stamp;
+use crate::source::{Inside, Layout};
+use crate::target::Staging;
+use crate::target::change::Effect;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct Load {
+    #[serde(rename = "load")]
+    pub id: i64,
+    pub entry: String,
+    pub table: String,
+    pub mode: Mode,
+    pub state: State,
+    /// Why it is held, or how it failed.
+    pub note: Option<String>,
+    pub started_by: String,
+    pub started_at: String,
+    pub committed_by: Option<String>,
+    pub committed_at: Option<String>,
+    #[serde(flatten)]
+    pub counts: Counts,
+    #[serde(flatten)]
+    pub effect: Effect,
+    pub stage_ms: u64,
+    pub commit_ms: u64,
+    /// The load that this one reloads.
+    pub supersedes: Option<i64>,
+    /// The load whose rejects this one holds, mended.
+    pub mends: Option<i64>,
+    pub sources: Vec<LoadSource>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    Staging,
+    Staged,
+    Held,
+    Committed,
+    Discarded,
+    Failed,
+    Superseded,
+    Undone,
+}
+
+/// `read` is `staged` plus `rejected`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
+pub struct Counts {
+    pub read: u64,
+    pub staged: u64,
+    pub rejected: u64,
+    pub skipped: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct LoadSource {
+    /// Relative to the landing folder, or a whole path.
+    pub name: String,
+    pub inside: Option<Inside>,
+    /// Of the content; empty until it has been read.
+    pub hash: String,
+    #[serde(skip)]
+    pub stamp: Stamp,
+    /// Not so for a file that a later one made obsolete: it is only archived.
+    pub is_loaded: bool,
+    /// The archive gets a copy, and the file stays.
+    #[serde(skip)]
+    pub is_kept: bool,
+    /// Relative to the archive.
+    pub archive_path: Option<String>,
+    /// Its load is committed, and it has yet to be archived.
+    #[serde(skip)]
+    pub is_pending: bool,
+}
+
+/// The exact reading that a load used, and what it found.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    pub entry: Entry,
+    /// A hash of the entry as it was saved, which fixes for this load alone do not change.
+    pub saved_entry: String,
+    /// One for each source.
+    pub layouts: Vec<Layout>,
+    pub staging: Staging,
+    /// The destination's columns when the cells were checked against them.
+    pub table_shape: String,
+    /// The operator agreed to widen the destination's columns to the entry's.
+    pub widens: bool,
+    /// By column.
+    pub conventions: BTreeMap<String, Conventions>,
+    /// For each staged column.
+    pub nulls: Vec<u64>,
+    pub groups: Vec<ErrorGroup>,
+    pub question: Option<Question>,
+    /// What the file's control record does not agree with.
+    pub mismatches: Vec<String>,
+    /// Differences from the entry that were within its allowance.
+    pub remarks: Vec<String>,
+}
+
+/// All errors of one cause in one column. `cells` is exact however many there are.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ErrorGroup {
+    pub column: Option<String>,
+    pub cause: Cause,
+    pub expected: Option<SqlType>,
+    pub reason: String,
+    pub cells: u64,
+    /// How many of them the error table lists.
+    pub listed: u64,
+    pub first_line: u64,
+    /// Some of the values, commonest first, with how often each was seen at least.
+    pub examples: Vec<(String, u64)>,
+    /// The greatest length among the values, in UTF-8 bytes for `varchar`.
+    pub longest: usize,
+    /// The most digits before and after the decimal mark.
+    pub places: (u32, u32),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CellError {
+    /// Which of the load's sources, counted from 0.
+    pub part: usize,
+    pub line: u64,
+    /// Counted from 1.
+    pub field: Option<usize>,
+    pub column: Option<String>,
+    pub value: String,
+    pub expected: Option<String>,
+    pub reason: String,
+}
+
+/// A cell that the operator changed. It holds for any load of the same content.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Correction {
+    pub line: u64,
+    pub column: String,
+    pub old: String,
+    pub new: String,
+    pub by: String,
+    pub at: String,
+}
+
+/// A row's place in its load: the line, plus this much for each source before its own.
+const PART: u64 = 1_000_000_000_000;
+
+pub fn place(part: usize, line: u64) -> u64 {
+    part as u64 * PART + line
+}
+
+pub fn part_and_line(place: u64) -> (usize, u64) {
+    ((place / PART) as usize, place % PART)
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        ["staging", "staged", "held", "committed", "discarded", "failed", "superseded", "undone"][self as usize]
+    }
+
+    /// Whether it waits for a commit or a discard.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Staged | Self::Held)
+    }
+}
+
+impl Counts {
+    pub fn add(&mut self, other: Self) {
+        *self = Self {
+            read: self.read + other.read,
+            staged: self.staged + other.staged,
+            rejected: self.rejected + other.rejected,
+            skipped: self.skipped + other.skipped,
+        };
+    }
+}
+
+impl std::fmt::Display for Counts {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        use crate::words::count;
+        write!(out, "{} read = {} staged + {} rejected", count(self.read), count(self.staged), count(self.rejected))
+    }
+}
+
+impl LoadSource {
+    pub fn label(&self) -> String {
+        label(&self.name, self.inside.as_ref())
+    }
+}
+
+/// `stock.zip/north.csv`, `stock.xlsx/Sheet1`, or the plain name.
+pub fn label(name: &str, inside: Option<&Inside>) -> String {
+    inside.map_or(name.to_owned(), |inside| format!("{name}/{}", inside.name()))
+}
+
+impl Load {
+    pub fn loaded(&self) -> impl Iterator<Item = &LoadSource> {
+        self.sources.iter().filter(|source| source.is_loaded)
+    }
+
+    pub fn files(&self) -> String {
+        crate::words::list(self.loaded().map(LoadSource::label))
+    }
+}

@@ -1,0 +1,132 @@
+//! TDS bulk copy, in segments, over several connections when there is enough to send.
+
+use super::Address;
+use super::connect::{Client, connect, explain};
+use crate::convert::SqlType;
+use crate::error::Result;
+use crate::target::{Batch, BulkTable, Cell, joined};
+use std::cell::RefCell;
+use tiberius::time::{Date, DateTime2, DateTimeOffset, Time};
+use tiberius::{ColumnData, SqlBulkCopyOption, ToSql, TokenRow};
+
+/// One request's worth. The driver borrows a request's text until it ends, so this bounds memory.
+const SEGMENT: usize = 4 << 20;
+const CONNECTIONS: usize = 4;
+/// The driver refuses longer values even in a `max` column.
+const LONGEST_IN_BULK: usize = 65_534;
+
+pub(super) async fn send(
+    client: &mut Client,
+    lanes: &mut Vec<Client>,
+    (address, config): (&Address, &tiberius::Config),
+    table: &BulkTable,
+    batches: &mut dyn Iterator<Item = Batch>,
+) -> Result<()> {
+    let batches = RefCell::new(batches.fuse());
+    let next_segment = || {
+        let (mut segment, mut weight) = (Vec::new(), 0);
+        while weight < SEGMENT
+            && let Some(batch) = batches.borrow_mut().next()
+        {
+            weight += batch.weight() + 8 * batch.rows();
+            segment.push(batch);
+        }
+        (weight > 0).then_some((segment, weight))
+    };
+    let Some(first) = next_segment() else { return Ok(()) };
+    // A server that allows fewer connections still gets the load.
+    while table.private
+        && first.1 >= SEGMENT
+        && lanes.len() + 1 < CONNECTIONS
+        && let Ok(lane) = connect(address, config).await
+    {
+        lanes.push(lane);
+    }
+    let first = RefCell::new(Some(first));
+    let work = async |client: &mut Client| {
+        while let Some((segment, _)) = first.take().or_else(next_segment) {
+            send_segment(client, table, &segment).await.map_err(explain)?;
+        }
+        Ok(())
+    };
+    let helpers = lanes.iter_mut().filter(|_| table.private);
+    futures_util::future::try_join_all([client].into_iter().chain(helpers).map(|client| work(client))).await.map(drop)
+}
+
+async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {
+    let names: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).chain([table.place.as_str()]).collect();
+    let options = if table.private {
+        SqlBulkCopyOption::KeepNulls | SqlBulkCopyOption::TableLock
+    } else {
+        SqlBulkCopyOption::KeepNulls.into()
+    };
+    let mut request = client.bulk_insert_with_options(&table.name, &names, options, &[]).await?;
+    let (width, mut too_long) = (table.columns.len(), Vec::new());
+    for batch in segment {
+        for (index, place) in batch.places.iter().enumerate() {
+            let cells = &batch.cells[index * width..(index + 1) * width];
+            let mut row = TokenRow::with_capacity(width + 1);
+            cells.iter().zip(&table.columns).for_each(|(cell, (_, sql_type))| row.push(data(*cell, *sql_type, batch)));
+            row.push(ColumnData::I64(Some(*place)));
+            if row.iter().any(is_too_long) {
+                too_long.push(row);
+            } else {
+                request.send(row).await?;
+            }
+        }
+    }
+    request.finalize().await?;
+    for row in too_long {
+        let values: Vec<Parameter> = row.into_iter().map(Parameter).collect();
+        let sql = format!(
+            "INSERT INTO {} ({}) VALUES ({})",
+            table.name,
+            names.join(", "),
+            joined(1..=values.len(), ", ", |number| format!("@P{number}"))
+        );
+        client.execute(sql, &values.iter().map(|value| value as &dyn ToSql).collect::<Vec<_>>()).await?;
+    }
+    Ok(())
+}
+
+#[inline]
+fn is_too_long(data: &ColumnData) -> bool {
+    match data {
+        ColumnData::String(Some(text)) => text.len() * 2 > LONGEST_IN_BULK && text.encode_utf16().count() * 2 > LONGEST_IN_BULK,
+        ColumnData::Binary(Some(bytes)) => bytes.len() > LONGEST_IN_BULK,
+        _ => false,
+    }
+}
+
+/// The driver does not check widths, so each value must have exactly its column's.
+#[inline]
+fn data(cell: Cell, sql_type: SqlType, batch: &Batch) -> ColumnData<'_> {
+    let int = if let Cell::Int(number) = cell { Some(number) } else { None };
+    let moment = || match cell {
+        Cell::Moment { day, ticks, offset_minutes } => {
+            Some((DateTime2::new(Date::new(day as u32), Time::new(ticks, 7)), offset_minutes))
+        }
+        _ => None,
+    };
+    let bytes = if let Cell::Text(start, end) | Cell::Binary(start, end) = cell { Some(batch.slice(start, end)) } else { None };
+    match sql_type {
+        SqlType::Bit => ColumnData::Bit(int.map(|bit| bit != 0)),
+        SqlType::Int => ColumnData::I32(int.map(|number| number as i32)),
+        SqlType::BigInt => ColumnData::I64(int),
+        SqlType::Float => ColumnData::F64(if let Cell::Float(number) = cell { Some(number) } else { None }),
+        SqlType::Date => ColumnData::Date(moment().map(|(at, _)| at.date())),
+        SqlType::Time(_) => ColumnData::Time(moment().map(|(at, _)| at.time())),
+        SqlType::DateTime2(_) => ColumnData::DateTime2(moment().map(|(at, _)| at)),
+        SqlType::DateTimeOffset(_) => ColumnData::DateTimeOffset(moment().map(|(at, offset)| DateTimeOffset::new(at, offset))),
+        SqlType::Binary { .. } => ColumnData::Binary(bytes.map(Into::into)),
+        _ => ColumnData::String(bytes.map(String::from_utf8_lossy)),
+    }
+}
+
+struct Parameter<'a>(ColumnData<'a>);
+
+impl ToSql for Parameter<'_> {
+    fn to_sql(&self) -> ColumnData<'_> {
+        self.0.clone()
+    }
+}

@@ -2,6 +2,10 @@
 //!
 //! `docs/code.md` is the map. Imports point down this list only.
 
+pub mod load;
+
+pub mod analysis;
+
 pub mod target;
 
 pub mod config;

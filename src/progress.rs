@@ -6,12 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
-pub struct Progress(Arc<Shared>);
-
-#[derive(Default)]
-struct Shared {
-    cancelled: AtomicBool,
-    sample: Mutex<Sample>,
+pub struct Progress {
+    cancelled: Arc<AtomicBool>,
+    sample: Arc<Mutex<Sample>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,19 +35,24 @@ impl Progress {
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Sample)) {
-        change(&mut self.0.sample.lock().unwrap_or_else(PoisonError::into_inner));
+        change(&mut self.sample.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
     pub fn sample(&self) -> Sample {
-        self.0.sample.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.sample.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Shows in the same place, but is deaf to this one's cancel.
+    pub fn uncancellable(&self) -> Self {
+        Self { cancelled: Arc::default(), sample: self.sample.clone() }
     }
 
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed)
     }
 
     pub fn check(&self) -> Result<()> {

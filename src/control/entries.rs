@@ -3,7 +3,7 @@
 use super::{Entry, Origin, names};
 use crate::error::{Error, Result};
 use crate::words::{list, same_name, suggestion};
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobSet;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -25,11 +25,7 @@ pub enum Match {
 
 impl Entries {
     pub fn new(own: Vec<Entry>, from_database: Vec<Entry>) -> Result<Self> {
-        let globs = own.iter().map(|entry| GlobBuilder::new(&entry.pattern).case_insensitive(true).build());
-        let patterns = globs
-            .collect::<std::result::Result<Vec<_>, _>>()
-            .and_then(GlobSet::new)
-            .map_err(|error| Error::Setup(error.to_string()))?;
+        let patterns = names::masks(own.iter().map(|entry| &entry.pattern))?;
         let mut by_name = [HashMap::new(), HashMap::new()];
         for (index, entry) in from_database.iter().enumerate() {
             by_name[usize::from(entry.origin == Origin::ExistingTable)].insert(entry.name().to_lowercase(), own.len() + index);

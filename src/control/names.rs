@@ -25,6 +25,15 @@ pub fn base(name: &str) -> &str {
     name.rsplit(['/', '\\']).next().unwrap_or(name)
 }
 
+/// Patterns such as `LLD*.txt`, which ignore case.
+pub fn masks<T: AsRef<str>>(patterns: impl IntoIterator<Item = T>) -> crate::error::Result<globset::GlobSet> {
+    let globs = patterns.into_iter().map(|pattern| globset::GlobBuilder::new(pattern.as_ref()).case_insensitive(true).build());
+    globs
+        .collect::<Result<Vec<_>, _>>()
+        .and_then(globset::GlobSet::new)
+        .map_err(|error| crate::error::Error::Setup(error.to_string()))
+}
+
 /// `_2` before `_10`, whatever the case.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     natord::compare_ignore_case(a, b).then_with(|| a.cmp(b))

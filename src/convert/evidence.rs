@@ -51,6 +51,7 @@ pub struct Evidence {
     numbers: Votes,
     /// Some number like `1,234` was seen, as opposed to only ones like `1.234`.
     doubtful_comma: bool,
+    unwatched: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -90,6 +91,11 @@ impl std::fmt::Display for Question {
 }
 
 impl Evidence {
+    /// For a caller that will not look at it, which spares the second reading of a value.
+    pub fn unwatched() -> Self {
+        Self { unwatched: true, ..Self::default() }
+    }
+
     /// Notes a value that has a decimal mark and `decimals` digits after it, and nothing else but a minus.
     #[inline(always)]
     pub(super) fn see_plain_number(&mut self, text: &str, decimals: i32, mark: DecimalMark) {
@@ -105,11 +111,15 @@ impl Evidence {
         }
     }
 
-    pub fn see_number(&mut self, text: &str) {
-        if !text.contains(['.', ',']) {
-            return;
+    pub(super) fn see_number(&mut self, text: &str) {
+        if !self.unwatched && text.contains(['.', ',']) {
+            self.see_readings(text, [DecimalMark::Dot, DecimalMark::Comma].map(|mark| number::read(text, mark).is_some()));
         }
-        match [DecimalMark::Dot, DecimalMark::Comma].map(|mark| number::read(text, mark).is_some()) {
+    }
+
+    /// Notes whether a value with a dot or a comma in it is a number under a decimal dot, and under a decimal comma.
+    pub fn see_readings(&mut self, text: &str, readable: [bool; 2]) {
+        match readable {
             [true, true] => self.see_doubtful_number(text),
             [false, false] => {}
             [dot, _] => self.numbers.only[usize::from(!dot)] += 1,
@@ -121,7 +131,10 @@ impl Evidence {
         self.numbers.see_either(text);
     }
 
-    pub fn see_date(&mut self, text: &str) {
+    pub(super) fn see_date(&mut self, text: &str) {
+        if self.unwatched {
+            return;
+        }
         match [DateOrder::Dmy, DateOrder::Mdy].map(|order| moment::read(text, order).filter(|written| written.by_order)) {
             [Some(a), Some(b)] if a != b => self.dates.see_either(text),
             [Some(_), None] => self.dates.only[0] += 1,

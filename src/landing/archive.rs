@@ -61,15 +61,20 @@ fn put_back_unless_same(moved: &Path, stamp: Stamp, home: &Path) -> io::Result<b
     Ok(same)
 }
 
+pub fn same_content(a: &Path, b: &Path) -> bool {
+    let hash = |path: &Path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
+    Stamp::of(a).map(|stamp| stamp.size) == Stamp::of(b).map(|stamp| stamp.size)
+        && hash(a).is_some_and(|own| Some(own) == hash(b))
+}
+
 /// Copies, syncs and verifies, if `from` is still the file that `stamp` describes. Says whether it was.
 pub fn copy_to(from: &Path, stamp: Stamp, to: &Path) -> io::Result<bool> {
-    let hash = |path: &Path| Ok::<_, io::Error>(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize());
     let written = write_whole(to, |out, temporary| {
         let mut original = File::open(from)?;
         io::copy(&mut original, out)?;
         out.set_modified(original.metadata()?.modified()?)?;
         out.sync_all()?;
-        let verified = hash(from)? == hash(temporary)?;
+        let verified = same_content(from, temporary);
         match Stamp::of(from) == Some(stamp) {
             true if verified => Ok(()),
             true => Err(io::Error::other("the copy differs from the original")),

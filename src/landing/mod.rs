@@ -3,9 +3,8 @@
 pub mod archive;
 
 use crate::config::{Config, Database};
-use crate::control::names::natural_order;
+use crate::control::names::{masks, natural_order};
 use crate::error::{Error, Result};
-use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
@@ -74,11 +73,7 @@ impl Stamp {
 
 /// The files to be loaded, in natural name order.
 pub fn list(config: &Config) -> Result<Vec<Landed>> {
-    let masks = config.include.iter().map(|mask| GlobBuilder::new(mask).case_insensitive(true).build());
-    let masks = masks
-        .collect::<std::result::Result<Vec<_>, _>>()
-        .and_then(GlobSet::new)
-        .map_err(|error| Error::Setup(error.to_string()))?;
+    let masks = masks(&config.include)?;
     let unreadable = |error| Error::Setup(format!("the landing folder {} cannot be read: {error}", config.landing.display()));
     let own = own_files(config);
     let mut files = Vec::new();

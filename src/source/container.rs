@@ -47,9 +47,14 @@ impl Source {
         Self { path: path.into(), inside: None }
     }
 
-    /// Whether the name says that the file is a zip or a workbook.
+    /// Whether the file is a zip or a workbook. Text that some system has named `.xls` is not.
     pub fn is_container(path: &Path) -> bool {
-        workbook::is_named_as_one(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        let is_named =
+            workbook::is_named_as_one(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let mut magic = [0; 2];
+        is_named
+            && open_file(path).is_ok_and(|mut file| file.read_exact(&mut magic).is_ok())
+            && matches!(&magic, b"PK" | [0xD0, 0xCF])
     }
 
     /// The members of a zip or the visible sheets of a workbook.
@@ -102,15 +107,10 @@ impl Source {
             (None, [0x1F, 0x8B, ..]) => {
                 expanded(stored, move |out| io::copy(&mut flate2::read::MultiGzDecoder::new(file), out).map(drop))
             }
-            (None, _)
-                if Self::is_container(&self.path)
-                    && matches!(&magic[..], b"PK\x03\x04" | b"PK\x05\x06" | [0xD0, 0xCF, 0x11, 0xE0]) =>
-            {
-                match &Self::parts(&self.path)?[..] {
-                    [] => refuse!("holds nothing to load"),
-                    parts => refuse!("holds {}: name one with --part", list(parts.iter().map(Inside::name))),
-                }
-            }
+            (None, _) if Self::is_container(&self.path) => match &Self::parts(&self.path)?[..] {
+                [] => refuse!("holds nothing to load"),
+                parts => refuse!("holds {}: name one with --part", list(parts.iter().map(Inside::name))),
+            },
             (None, _) => {
                 file.seek(SeekFrom::Start(offset)).map_err(|error| self.failed(error))?;
                 return Ok(Content { reader: Box::new(file), consumed });

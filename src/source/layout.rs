@@ -10,6 +10,7 @@ pub struct Layout {
     /// `None` while only ASCII has been seen.
     pub encoding: Option<&'static Encoding>,
     pub dialect: Dialect,
+    pub escape_is_stated: bool,
     /// The lines above the data: the last line of each run, and what the run is.
     pub head: Vec<(u64, Skip)>,
     /// One for each column: the header's, or made up.
@@ -126,6 +127,12 @@ impl Layout {
 
     pub fn has_semicolons(&self) -> bool {
         self.dialect.delimiter() == Some(";")
+    }
+
+    /// The same with a backslash as its escape, unless that has been decided.
+    pub fn with_backslashes(&self) -> Option<Self> {
+        let dialect = self.dialect.delimited().filter(|dialect| dialect.escape.is_none() && !self.escape_is_stated)?;
+        Some(Self { dialect: Dialect::Delimited(Delimited { escape: Some('\\'), ..dialect.clone() }), ..self.clone() })
     }
 
     pub fn summary(&self) -> String {

@@ -92,6 +92,11 @@ impl<T: Send + 'static> Pass<T> {
         self.shared.blocks().encoding()
     }
 
+    /// The line after those that the results so far cover.
+    pub fn next_line(&self) -> u64 {
+        self.next_line
+    }
+
     pub fn has_byte_order_mark(&self) -> bool {
         self.shared.blocks().has_byte_order_mark
     }

@@ -144,6 +144,11 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// The length of the block's text.
+    pub fn size(&self) -> usize {
+        self.block.text.len()
+    }
+
     /// The offset and the line at which reading stopped: the block's end, or an unfinished record.
     pub(super) fn position(&self) -> (usize, u64) {
         (self.at, self.line)

@@ -84,8 +84,10 @@ pub trait Target: Send {
     fn charset(&self) -> Charset;
 
     fn bulk(&mut self, table: &BulkTable, batches: &mut dyn Iterator<Item = Batch>) -> Result<()>;
-    /// Fails unless `table` holds `rows` rows, and the values that `bulk` was given for it.
-    fn verify(&mut self, table: &BulkTable, rows: u64) -> Result<()>;
+    /// Fails unless `table` holds what `bulk` was given for it, and `rows` rows if that is known.
+    fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()>;
+    /// Starts the totals of `table` again.
+    fn forget(&mut self, _table: &BulkTable) {}
 
     /// The version and the permissions, each with whether it will do.
     fn diagnose(&mut self, tables: &[TableName]) -> Result<Vec<(bool, String)>>;
@@ -118,6 +120,8 @@ pub trait Dialect: Sync {
     fn among(&self, columns: &str, select: &str, same: &str) -> String;
 
     fn create_staging(&self, staging: &Staging) -> String;
+    /// All that staging sends, for a person to read.
+    fn staging_statements(&self, staging: &Staging) -> Vec<String>;
     fn bulk_table(&self, staging: &Staging) -> BulkTable;
     /// A staged column in its real type, from the staging table called `alias`.
     fn staged(&self, alias: &str, staging: &Staging, index: usize) -> String;

@@ -90,6 +90,13 @@ impl Table {
     }
 }
 
+impl TableColumn {
+    /// Whether it takes whatever can be staged in `staged`.
+    pub fn fits(&self, staged: &StagedColumn) -> bool {
+        self.sql_type.is_none_or(|own| own.holds(staged.sql_type)) && (self.nullable || staged.required)
+    }
+}
+
 /// The table that a load's converted rows wait in. Each row also has its place: its source and line.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Staging {

@@ -76,7 +76,7 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
     binary::refuse_unless_text(blocks.peek()?, encoding)?;
     let mut sample = sample::Sample::read(&mut blocks, source.is_sheet())?;
     let mut layout = Layout { encoding: blocks.encoding(), trailer: hints.trailing_control_record, ..Layout::default() };
-    layout.skip_footer = hints.skip_footer.unwrap_or(0);
+    (layout.skip_footer, layout.escape_is_stated) = (hints.skip_footer.unwrap_or(0), hints.escape.is_some());
 
     let mut top = hints.skip_lines.unwrap_or(0);
     let announced = sample.separator_hint();

@@ -2,7 +2,6 @@
 
 use super::tables::{load_columns, source_columns};
 use super::{Counts, Detail, Ledger, Load, LoadSource, State, from_json, placeholders, to_json};
-use crate::control::names;
 use crate::error::{Error, Result};
 use crate::target::change::Effect;
 use crate::target::{Datum, Row, joined};
@@ -16,7 +15,7 @@ pub enum Which<'a> {
     NewestBy(&'a str),
     /// Those that are being staged or wait for the operator, and those not yet archived.
     Unfinished,
-    /// Those with a source of this name, in any folder and any case.
+    /// Those with a source of this own name, in any case.
     Named(&'a str),
     Hashed(&'a str),
     OpenFor {
@@ -26,6 +25,7 @@ pub enum Which<'a> {
     CommittedTo {
         table: &'a str,
         most: u64,
+        entry: Option<&'a str>,
     },
     Mending(i64),
 }
@@ -54,7 +54,12 @@ impl Ledger {
             Which::OpenFor { table } => {
                 (format!("SELECT id FROM {loads} WHERE state IN ('staged', 'held') AND table_name = @P1"), Some(table.into()))
             }
-            Which::CommittedTo { table, most } => (newest("state = 'committed' AND table_name = @P1", most), Some(table.into())),
+            Which::CommittedTo { table, most, entry: None } => {
+                (newest("state = 'committed' AND table_name = @P1", most), Some(table.into()))
+            }
+            Which::CommittedTo { table, most, entry: Some(_) } => {
+                (newest("state = 'committed' AND table_name = @P1 AND entry = @P2", most), Some(table.into()))
+            }
             Which::Mending(id) => (format!("SELECT id FROM {loads} WHERE mends = @P1"), Some(id.into())),
         };
         let columns = load_columns().map(|name| format!("l.{name}")).chain(source_columns().map(|name| format!("s.{name}")));
@@ -62,7 +67,8 @@ impl Ledger {
             "SELECT l.id, {} FROM {loads} l JOIN {sources} s ON s.load_id = l.id WHERE l.id IN (SELECT id FROM ({ids}) chosen) ORDER BY l.id, s.part",
             joined(columns, ", ", |name| name)
         );
-        let rows = self.rows(&sql, parameter.as_slice())?;
+        let entry = if let Which::CommittedTo { entry, .. } = which { entry } else { None };
+        let rows = self.rows(&sql, &parameter.into_iter().chain(entry.map(Datum::from)).collect::<Vec<_>>())?;
         rows.chunk_by(|a, b| a.0.first() == b.0.first()).map(load_of).collect()
     }
 
@@ -105,6 +111,16 @@ impl Ledger {
             .map(drop)
     }
 
+    pub fn save_note(&mut self, load: &Load) -> Result<()> {
+        let Some(note) = &load.note else { return Ok(()) };
+        self.target
+            .execute(
+                &format!("UPDATE {} SET note = @P1 WHERE id = @P2", self.target.own("loads")),
+                &[note.as_str().into(), load.id.into()],
+            )
+            .map(drop)
+    }
+
     pub fn save_sources(&mut self, load: &Load) -> Result<()> {
         let sql = format!(
             "UPDATE {} SET {} WHERE load_id = @P1 AND part = @P2",
@@ -138,7 +154,7 @@ impl Ledger {
 
 /// Names are found by a hash, so that any length can be indexed and no collation matters.
 fn name_key(name: &str) -> String {
-    blake3::hash(names::base(name).to_lowercase().as_bytes()).to_hex()[..24].to_owned()
+    blake3::hash(name.to_lowercase().as_bytes()).to_hex()[..24].to_owned()
 }
 
 fn assignments<'a>(columns: impl Iterator<Item = &'a str>) -> String {
@@ -170,17 +186,12 @@ fn load_values(load: &Load) -> Vec<Datum> {
 }
 
 fn source_values(load: i64, part: usize, source: &LoadSource) -> Vec<Datum> {
-    // A member of a zip is the same delivery in whatever zip it comes.
-    let key = match &source.inside {
-        Some(crate::source::Inside::Member(member)) => member,
-        _ => &source.name,
-    };
     vec![
         load.into(),
         (part as u64).into(),
         source.name.as_str().into(),
         source.inside.as_ref().map_or(Datum::Null, to_json),
-        Datum::Text(name_key(key)),
+        Datum::Text(name_key(source.own_name())),
         source.stamp.size.into(),
         source.hash.as_str().into(),
         to_json(&source.stamp),

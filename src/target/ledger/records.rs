@@ -104,6 +104,8 @@ pub struct Detail {
     pub mismatches: Vec<String>,
     /// Differences from the entry that were within its allowance.
     pub remarks: Vec<String>,
+    /// The columns that `add_new_columns` put into the entry.
+    pub added: Vec<crate::control::Column>,
 }
 
 /// All errors of one cause in one column. `cells` is exact however many there are.
@@ -119,7 +121,7 @@ pub struct ErrorGroup {
     pub first_line: u64,
     /// Some of the values, commonest first, with how often each was seen at least.
     pub examples: Vec<(String, u64)>,
-    /// The greatest length among the values, in UTF-8 bytes for `varchar`.
+    /// The greatest length among the values, as the column measures it.
     pub longest: usize,
     /// The most digits before and after the decimal mark.
     pub places: (u32, u32),
@@ -193,6 +195,15 @@ impl LoadSource {
     pub fn label(&self) -> String {
         label(&self.name, self.inside.as_ref())
     }
+
+    pub fn own_name(&self) -> &str {
+        own_name(&self.name, self.inside.as_ref())
+    }
+}
+
+/// The name that says which delivery this is. A member of a zip is the same one in whatever zip it comes.
+pub fn own_name<'a>(name: &'a str, inside: Option<&'a Inside>) -> &'a str {
+    crate::control::names::base(if let Some(Inside::Member(member)) = inside { member } else { name })
 }
 
 /// `stock.zip/north.csv`, `stock.xlsx/Sheet1`, or the plain name.

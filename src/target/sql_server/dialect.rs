@@ -109,6 +109,13 @@ impl Dialect for TSql {
         format!("CREATE TABLE {} ({columns}\n  {} bigint NULL\n)", table.name, table.place)
     }
 
+    /// The driver writes the INSERT BULK itself, so it stands here as a comment.
+    fn staging_statements(&self, staging: &Staging) -> Vec<String> {
+        let table = self.bulk_table(staging);
+        let bulk = format!("-- INSERT BULK {} WITH (TABLOCK, KEEP_NULLS), then the control totals:", table.name);
+        vec![self.create_staging(staging), format!("{bulk}\n{}", super::totals::query(&table))]
+    }
+
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
         let columns =
             staging.columns.iter().enumerate().map(|(index, column)| (format!("c{}", index + 1), staged_type(column.sql_type)));

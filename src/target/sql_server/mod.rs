@@ -306,10 +306,14 @@ impl Target for SqlServer {
         Ok(())
     }
 
-    fn verify(&mut self, table: &BulkTable, rows: u64) -> Result<()> {
+    fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()> {
         let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, self.facts.stores_utf16));
         let found = (self as &mut dyn Target).rows(&totals::query(table), &[])?;
-        totals.compare(rows, found.first())
+        totals.compare(rows.unwrap_or(totals.rows), found.first())
+    }
+
+    fn forget(&mut self, table: &BulkTable) {
+        self.sent.remove(&table.name);
     }
 
     fn diagnose(&mut self, tables: &[TableName]) -> Result<Vec<(bool, String)>> {

@@ -9,6 +9,7 @@ use crate::words::count;
 const PRIME: i64 = 1_000_003;
 
 pub(super) struct Totals {
+    pub rows: u64,
     columns: Vec<Total>,
     stores_utf16: bool,
 }
@@ -38,6 +39,7 @@ pub(super) fn query(table: &BulkTable) -> String {
 impl Totals {
     pub fn new(table: &BulkTable, stores_utf16: bool) -> Self {
         Self {
+            rows: 0,
             columns: table
                 .columns
                 .iter()
@@ -48,6 +50,7 @@ impl Totals {
     }
 
     pub fn add(&mut self, batch: &Batch) {
+        self.rows += batch.rows() as u64;
         for row in batch.cells.chunks_exact(self.columns.len().max(1)) {
             for (cell, total) in row.iter().zip(&mut self.columns) {
                 total.filled += i64::from(*cell != Cell::Null);

@@ -88,6 +88,10 @@ impl Dialect for SqliteSql {
         format!("CREATE TABLE {} {}", self.table(&self.own(&staging.name)), table_body(self, staging))
     }
 
+    fn staging_statements(&self, staging: &Staging) -> Vec<String> {
+        vec![self.create_staging(staging), super::feed::insert(&self.bulk_table(staging))]
+    }
+
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
         let free = ["_rowid_", "rowid", "oid"]
             .into_iter()

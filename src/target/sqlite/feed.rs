@@ -27,14 +27,23 @@ impl Feed {
         if self.widths.insert(width) {
             connection.create_module(feed.as_str(), &MODULE, Some((width, self.slot.clone())))?;
         }
-        let columns = joined(&table.columns, "", |(name, _)| format!(", {name}"));
-        // OR FAIL spares the statement a journal of its own.
-        Ok(format!("INSERT OR FAIL INTO {} ({}{columns}) SELECT _rowid_{} FROM {feed}", table.name, table.place, names(width)))
+        Ok(insert(table))
     }
 
     pub fn offer(&self, batch: Batch) {
         *self.slot.lock().unwrap_or_else(PoisonError::into_inner) = batch;
     }
+}
+
+/// OR FAIL spares the statement a journal of its own.
+pub(super) fn insert(table: &BulkTable) -> String {
+    let (width, columns) = (table.columns.len(), joined(&table.columns, "", |(name, _)| format!(", {name}")));
+    format!(
+        "INSERT OR FAIL INTO {} ({}{columns}) SELECT _rowid_{} FROM landfall_feed_{width}",
+        table.name,
+        table.place,
+        names(width)
+    )
 }
 
 fn names(width: usize) -> String {

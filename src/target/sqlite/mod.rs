@@ -299,7 +299,7 @@ impl Target for Sqlite {
     }
 
     /// `bulk` has compared every count, and no wire lies between.
-    fn verify(&mut self, _table: &BulkTable, _rows: u64) -> Result<()> {
+    fn verify(&mut self, _table: &BulkTable, _rows: Option<u64>) -> Result<()> {
         Ok(())
     }
 

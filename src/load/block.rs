@@ -1,0 +1,249 @@
+//! Converts the records of one block by a plan.
+
+use super::{Failed, Plan, Planned};
+use crate::control::{Feed, Lineage};
+use crate::convert::{Cause, Charset, Converter, Evidence, SqlType, Value, number};
+use crate::source::{Kind, Record, Records, Skip};
+use crate::target::ledger::{Counts, place};
+use crate::target::{Batch, Cell};
+use crate::words::{plural, same_name, shorten};
+
+/// Control totals are added up in this type, whatever the column's own.
+pub(super) const TOTAL: SqlType = SqlType::Decimal { precision: 38, scale: 10 };
+
+/// Where the converted rows are going, if anywhere.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Purpose {
+    Check,
+    Stage { load: i64, part: usize },
+}
+
+#[derive(Default)]
+pub(super) struct Converted {
+    pub rows: Batch,
+    pub raw: Batch,
+    pub problems: Vec<Problem>,
+    pub tally: Tally,
+}
+
+/// What adds up over a file.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tally {
+    pub counts: Counts,
+    pub nulls: Vec<u64>,
+    pub evidence: Vec<Evidence>,
+    pub control_record: Option<Vec<String>>,
+    pub total: i128,
+    pub backslashes: bool,
+}
+
+/// A bad cell or a bad record.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Problem {
+    pub line: u64,
+    /// Among the plan's columns.
+    pub column: Option<usize>,
+    pub field: Option<usize>,
+    pub cause: Cause,
+    pub expected: Option<SqlType>,
+    /// Cut short if it is very long.
+    pub value: String,
+    pub length: usize,
+    /// The digits before and after the mark, if it is a number.
+    pub places: (u32, u32),
+    /// More exact than the cause's own.
+    pub reason: Option<String>,
+}
+
+impl Tally {
+    pub fn new(plan: &Plan) -> Self {
+        Self { nulls: vec![0; plan.columns.len()], evidence: vec![Evidence::default(); plan.columns.len()], ..Self::default() }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.counts.add(other.counts);
+        self.nulls.iter_mut().zip(&other.nulls).for_each(|(mine, theirs)| *mine += theirs);
+        self.evidence.iter_mut().zip(&other.evidence).for_each(|(mine, theirs)| mine.add(theirs));
+        self.control_record = self.control_record.take().or_else(|| other.control_record.clone());
+        (self.total, self.backslashes) = (self.total.wrapping_add(other.total), self.backslashes || other.backslashes);
+    }
+}
+
+impl Plan {
+    /// The cause and the reason, if the record as a whole cannot be loaded.
+    #[inline(always)]
+    pub(super) fn fault_of(&self, record: &Record) -> Option<(Cause, String)> {
+        let widths = &self.binding.widths;
+        match record.kind {
+            Kind::Unclosed => Some((Cause::Quote, Cause::Quote.reason(None))),
+            _ if widths.contains(&record.width()) || widths.contains(&record.width_from(*widths.end())) => None,
+            _ => {
+                let expected = if widths.start() == widths.end() {
+                    widths.end().to_string()
+                } else {
+                    format!("{} to {}", widths.start(), widths.end())
+                };
+                Some((Cause::Width, format!("{} where {expected} are expected", plural(record.width() as u64, "field"))))
+            }
+        }
+    }
+
+    /// The field that feeds `column` in this record.
+    #[inline(always)]
+    pub(super) fn field_of(&self, column: &Planned, record: &Record) -> Option<usize> {
+        column.feed.as_ref()?.field(record.width().min(*self.binding.widths.end()))
+    }
+
+    /// The operator's text for a cell.
+    #[inline(always)]
+    pub(super) fn correction(&self, line: u64, column: usize) -> Option<&str> {
+        if self.corrections.is_empty() {
+            return None;
+        }
+        self.corrections.get(&line)?.iter().find(|(own, _)| *own == column).map(|(_, text)| text.as_str())
+    }
+
+    /// The value of one column in one record.
+    #[inline(always)]
+    pub(super) fn value<'a>(
+        &'a self,
+        index: usize,
+        record: &Record<'a>,
+        evidence: &mut Evidence,
+        spelling: &'a mut String,
+    ) -> Result<Value<'a>, Failed> {
+        let column = &self.columns[index];
+        let cell = match (self.correction(record.line, index), self.field_of(column, record), &column.feed) {
+            (Some(corrected), ..) => corrected,
+            (_, Some(field), _) => record.cell(field).ok_or((Cause::Encoding, column.staged.sql_type))?,
+            (.., Some(Feed::Constant(text))) => text,
+            _ if column.staged.lineage == Some(Lineage::Line) => {
+                itoa::Buffer::new().format(record.line).clone_into(spelling);
+                return column.converter.convert(spelling, evidence).map_err(|cause| (cause, column.staged.sql_type));
+            }
+            _ => return column.converter.null().map_err(|cause| (cause, column.staged.sql_type)),
+        };
+        column.convert(cell, evidence, spelling)
+    }
+
+    /// The text behind `value`, for a person to read.
+    pub(super) fn text_of(&self, index: usize, record: &Record) -> String {
+        let column = &self.columns[index];
+        match (self.correction(record.line, index), self.field_of(column, record), &column.feed) {
+            (Some(text), ..) => text.to_owned(),
+            (_, Some(field), _) => record.shown(field).into_owned(),
+            (.., Some(Feed::Constant(text))) => text.clone(),
+            _ => String::new(),
+        }
+    }
+
+    pub(super) fn convert_block(&self, records: &mut Records, purpose: Purpose) -> Converted {
+        let mut block = Converted { tally: Tally::new(self), ..Converted::default() };
+        let stores = matches!(purpose, Purpose::Stage { .. });
+        if stores {
+            block.rows = Batch::with_capacity((records.size() / 7).min(1 << 16), records.size().min(1 << 20));
+        }
+        let (totalled, mut spelling) = (self.totalled(), String::new());
+        while let Some(record) = records.read() {
+            if let Kind::Skipped(skip) = record.kind {
+                block.tally.counts.skipped += 1;
+                if skip == Skip::Control {
+                    block.tally.control_record = Some(record.cells().map(String::from).collect());
+                }
+                continue;
+            }
+            block.tally.counts.read += 1;
+            block.tally.backslashes |= record.suggests_backslashes();
+            let known_problems = block.problems.len();
+            if let Some((cause, reason)) = self.fault_of(&record) {
+                block.problems.push(Problem { reason: Some(reason), ..Problem::new(record.line, cause, &record.shown_raw()) });
+                block.tally.counts.rejected += 1;
+                continue;
+            }
+            for (index, (column, evidence)) in self.columns.iter().zip(&mut block.tally.evidence).enumerate() {
+                match self.value(index, &record, evidence, &mut spelling) {
+                    Ok(value) => {
+                        if matches!(value, Value::Null) {
+                            block.tally.nulls[index] += 1;
+                        }
+                        if stores {
+                            block.rows.push(value, column.staged.sql_type, column.form);
+                        }
+                    }
+                    Err(failed) => block.problems.push(self.problem(index, &record, failed)),
+                }
+            }
+            if let Some((index, reader)) = &totalled
+                && let Ok(Value::Decimal { units, .. }) =
+                    reader.convert(&self.text_of(*index, &record), &mut Evidence::unwatched())
+            {
+                block.tally.total = block.tally.total.wrapping_add(units);
+            }
+            let is_good = block.problems.len() == known_problems;
+            *(if is_good { &mut block.tally.counts.staged } else { &mut block.tally.counts.rejected }) += 1;
+            if let Purpose::Stage { load, part } = purpose {
+                let place = place(part, record.line) as i64;
+                if is_good {
+                    block.rows.end_row(place)
+                } else {
+                    block.rows.drop_row()
+                }
+                if self.entry.keep_raw {
+                    self.push_raw(&record, load, place, &mut block.raw);
+                }
+            }
+        }
+        block
+    }
+
+    /// The column that a control record totals, and a reader for it and for the total.
+    pub(super) fn totalled(&self) -> Option<(usize, Converter)> {
+        let name = &self.entry.count_record.as_ref()?.total.as_ref()?.of;
+        let index = self.columns.iter().position(|column| same_name(&column.staged.name, name))?;
+        let mut reader = Converter::plain(TOTAL);
+        reader.follow(self.columns[index].conventions);
+        Some((index, reader))
+    }
+
+    fn push_raw(&self, record: &Record, load: i64, place: i64, raw: &mut Batch) {
+        for column in self.own_columns() {
+            match self.field_of(column, record) {
+                Some(field) => raw.push_text(record.shown(field).replace('\0', "␀").as_bytes()),
+                None => raw.cells.push(Cell::Null),
+            }
+        }
+        raw.cells.extend([Cell::Int(load), Cell::Int(record.line as i64)]);
+        raw.end_row(place);
+    }
+
+    #[cold]
+    fn problem(&self, index: usize, record: &Record, (cause, expected): Failed) -> Problem {
+        let (column, text) = (&self.columns[index], self.text_of(index, record));
+        let mut problem = Problem {
+            column: Some(index),
+            field: self.field_of(column, record),
+            expected: Some(expected),
+            ..Problem::new(record.line, cause, &text)
+        };
+        match (cause, expected) {
+            (Cause::Decimals | Cause::Range, _) => {
+                problem.places = number::read(text.trim(), column.conventions.decimal_mark.unwrap_or_default())
+                    .map_or((0, 0), |number| number.places());
+            }
+            (Cause::TooLong, SqlType::Text { unicode, .. }) => {
+                problem.length =
+                    if unicode { problem.length } else { column.converter.rules.charset.measure(&text).unwrap_or(text.len()) };
+                problem.reason = Some(format!("{} (it is {})", cause.reason(Some(expected)), problem.length));
+            }
+            _ => {}
+        }
+        problem
+    }
+}
+
+impl Problem {
+    pub fn new(line: u64, cause: Cause, text: &str) -> Self {
+        let (value, length) = (shorten(text, 1000).into_owned(), Charset::utf16_length(text.as_bytes()));
+        Self { line, column: None, field: None, cause, expected: None, value, length, places: (0, 0), reason: None }
+    }
+}

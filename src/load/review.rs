@@ -1,0 +1,281 @@
+//! What stands between a staged load and its commit, and what the commit would do.
+
+use super::{Destination, Session};
+use crate::control::{Allowance, Entry, Mode, names};
+use crate::convert::Question;
+use crate::error::Result;
+use crate::target::change::Effect;
+use crate::target::ledger::{Correction, Counts, Detail, Load, LoadSource, State, Which};
+use crate::target::{Table, TableName};
+use crate::words::{count, plural};
+
+/// A table smaller than this may shrink by any share, unless the entry says otherwise.
+const SMALL_TABLE: u64 = 100;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Hold {
+    Rejects(u64),
+    Question(Question),
+    Mismatch(String),
+    Empty,
+    Shrinks {
+        from: u64,
+        to: u64,
+    },
+    Duplicate {
+        load: i64,
+        file: String,
+    },
+    Resend {
+        load: i64,
+    },
+    /// An earlier file of the entry is still open.
+    Behind {
+        file: String,
+    },
+    /// A later file of the entry has been committed.
+    Stale {
+        file: String,
+    },
+    /// Only staging it again can help.
+    Outdated(String),
+}
+
+/// What the operator has agreed to.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Consent {
+    /// They asked for this very load to be committed.
+    pub reviewed: bool,
+    pub rejects: bool,
+    pub again: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Review {
+    pub load: Load,
+    pub detail: Detail,
+    pub holds: Vec<Hold>,
+    /// What the commit would do now, or did.
+    pub effect: Effect,
+    pub alterations: Vec<String>,
+    /// How the file differs from the entry's recent ones.
+    pub oddities: Vec<String>,
+    pub corrections: Vec<Correction>,
+}
+
+/// A load's destination as it is now.
+pub(super) struct Standing {
+    pub name: TableName,
+    pub table: Option<Table>,
+    pub supersedes: Vec<i64>,
+}
+
+impl Hold {
+    pub(super) fn of_content(entry: &Entry, counts: Counts, question: Option<&Question>, mismatches: &[String]) -> Vec<Self> {
+        let mut holds: Vec<Self> =
+            question.cloned().map(Self::Question).into_iter().chain(mismatches.iter().cloned().map(Self::Mismatch)).collect();
+        holds.extend(
+            (!entry.max_rejects.unwrap_or(Allowance::Rows(0)).allows(counts.rejected, counts.read))
+                .then_some(Self::Rejects(counts.rejected)),
+        );
+        holds.extend((entry.mode.replaces() && counts.staged == 0 && !entry.allow_empty).then_some(Self::Empty));
+        holds
+    }
+
+    pub fn is_lifted_by(&self, consent: Consent) -> bool {
+        match self {
+            Self::Rejects(_) => consent.rejects,
+            Self::Shrinks { .. } | Self::Behind { .. } | Self::Stale { .. } => consent.reviewed,
+            Self::Duplicate { .. } | Self::Resend { .. } => consent.again,
+            Self::Question(_) | Self::Mismatch(_) | Self::Empty | Self::Outdated(_) => false,
+        }
+    }
+
+    /// What lifts it, on the command line.
+    pub fn advice(&self, load: i64) -> Option<String> {
+        Some(match self {
+            Self::Rejects(_) => {
+                format!("`landfall errors {load}` lists them; `landfall commit {load} --accept-rejects` loads the rest")
+            }
+            Self::Shrinks { .. } => format!("`landfall commit {load}` goes ahead; max_shrink allows it for good"),
+            Self::Behind { .. } | Self::Stale { .. } => format!("`landfall commit {load}` goes ahead"),
+            Self::Duplicate { .. } => "--again loads it all the same".into(),
+            Self::Resend { load: earlier } => {
+                format!("`landfall reload {earlier} --with FILE` takes that load's place; --again adds to it")
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl std::fmt::Display for Hold {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Rejects(rows) => write!(out, "{} rejected", count(*rows)),
+            Self::Question(question) => question.fmt(out),
+            Self::Mismatch(problem) | Self::Outdated(problem) => out.write_str(problem),
+            Self::Empty => {
+                out.write_str("it has no rows to load and would leave the table empty; allow_empty = true allows that")
+            }
+            Self::Shrinks { from, to } => write!(out, "it would replace {} with {}", plural(*from, "row"), count(*to)),
+            Self::Duplicate { load, file } => write!(out, "the same content was committed as {file} (load {load})"),
+            Self::Resend { load } => write!(out, "a resend: this name was committed with other content as load {load}"),
+            Self::Behind { file } => write!(out, "{file} comes first and is still open"),
+            Self::Stale { file } => write!(out, "the later file {file} is already committed"),
+        }
+    }
+}
+
+impl Review {
+    /// `replaces 1,204 rows with 1,310; 3 rejected`
+    pub fn summary(&self) -> String {
+        let (effect, rejected) = (self.effect, self.load.counts.rejected);
+        let change = match self.load.mode {
+            Mode::Merge => format!("updates {} and inserts {}", plural(effect.updated, "row"), count(effect.inserted)),
+            _ if effect.removed > 0 => format!("replaces {} with {}", plural(effect.removed, "row"), count(effect.inserted)),
+            _ => format!("adds {}", plural(effect.inserted, "row")),
+        };
+        if rejected > 0 { format!("{change}; {} rejected", count(rejected)) } else { change }
+    }
+}
+
+impl Session {
+    pub fn review(&mut self, id: i64) -> Result<Review> {
+        let (load, detail) = (self.ledger.load(id)?, self.ledger.detail(id)?);
+        let (mut holds, mut effect, mut alterations) = (Vec::new(), load.effect, Vec::new());
+        if load.state.is_open() {
+            let standing = self.standing(&load, &detail)?;
+            let change = self.change(&load, &detail, &standing.name, standing.table.as_ref(), &standing.supersedes);
+            if Destination::shape(standing.table.as_ref(), &detail.entry) == detail.table_shape {
+                (effect, alterations) = (change.foresee(&mut *self.ledger.target, load.counts.staged)?, change.alterations()?);
+            }
+            holds = self.holds(&load, &detail, &standing, effect.removed)?;
+            holds.extend(self.changed_source(&load));
+        }
+        let oddities = self.oddities(&load, &detail)?;
+        let corrections = load.loaded().map(|source| self.ledger.corrections(&source.hash)).collect::<Result<Vec<_>>>()?.concat();
+        Ok(Review { load, detail, holds, effect, alterations, oddities, corrections })
+    }
+
+    pub(super) fn standing(&mut self, load: &Load, detail: &Detail) -> Result<Standing> {
+        let name = self.ledger.target.resolve(&detail.entry.table)?;
+        Ok(Standing { table: self.ledger.target.describe(&name)?, name, supersedes: self.superseded_by(load)? })
+    }
+
+    pub(super) fn changed_source(&self, load: &Load) -> Option<Hold> {
+        let source = load.sources.iter().find(|source| self.unchanged(source).is_none())?;
+        let what = if Self::source_of(&self.config, source).path.exists() { "changed" } else { "vanished" };
+        Some(Hold::Outdated(format!("{} {what} after it was staged", source.label())))
+    }
+
+    /// All holds but that of a changed file. `replaced` is how many rows a replacement would remove.
+    pub(super) fn holds(&mut self, load: &Load, detail: &Detail, standing: &Standing, replaced: u64) -> Result<Vec<Hold>> {
+        let (entry, staged) = (&detail.entry, load.counts.staged);
+        let mut holds = Hold::of_content(entry, load.counts, detail.question.as_ref(), &detail.mismatches);
+        // A table that an earlier load of the same entry has created since is just what this one would have made.
+        let fits = |table: &Table| {
+            detail.table_shape.is_empty()
+                && detail.staging.columns.iter().all(|own| table.column(&own.name).is_some_and(|column| column.fits(own)))
+        };
+        if Destination::shape(standing.table.as_ref(), entry) != detail.table_shape && !standing.table.as_ref().is_some_and(fits)
+        {
+            holds.push(Hold::Outdated(format!("{} changed after the file was staged; stage it again", standing.name)));
+        }
+        let within = |allowance: Allowance| allowance.allows(replaced.saturating_sub(staged), replaced);
+        if entry.mode.replaces()
+            && staged > 0
+            && !entry.max_shrink.map_or(replaced < SMALL_TABLE || within(Allowance::Percent(50.0)), within)
+        {
+            holds.push(Hold::Shrinks { from: replaced, to: staged });
+        }
+        if let Some(old) = load.supersedes {
+            let old = self.ledger.load(old)?;
+            holds.extend(self.obstacle_to_reload(&old, entry, standing.table.as_ref())?.map(Hold::Outdated));
+        }
+        if entry.mode == Mode::Append && entry.replace_by.is_empty() && staged > 0 {
+            for source in load.loaded() {
+                holds.extend(self.repetition(load, source, &standing.supersedes)?);
+            }
+        }
+        if load.supersedes.is_none() && (entry.mode != Mode::Append || load.mends.is_some()) {
+            holds.extend(self.disorder(load)?);
+        }
+        Ok(holds)
+    }
+
+    fn repetition(&mut self, load: &Load, source: &LoadSource, supersedes: &[i64]) -> Result<Option<Hold>> {
+        let counts = |other: &Load| {
+            other.state == State::Committed
+                && other.table == load.table
+                && other.counts.staged > 0
+                && !supersedes.contains(&other.id)
+        };
+        if let Some(same) = self.ledger.loads(Which::Hashed(&source.hash))?.into_iter().find(counts) {
+            return Ok(Some(Hold::Duplicate { load: same.id, file: same.files() }));
+        }
+        if load.supersedes.is_some() || load.mends.is_some() || !names::is_dated(source.own_name()) {
+            return Ok(None);
+        }
+        let same_sheet =
+            |other: &LoadSource| other.inside == source.inside || !matches!(source.inside, Some(crate::source::Inside::Sheet(_)));
+        let earlier = self
+            .ledger
+            .loads(Which::Named(source.own_name()))?
+            .into_iter()
+            .rfind(|other| counts(other) && other.loaded().any(same_sheet));
+        Ok(earlier.map(|earlier| Hold::Resend { load: earlier.id }))
+    }
+
+    /// Old data must not overwrite new.
+    fn disorder(&mut self, load: &Load) -> Result<Option<Hold>> {
+        let committed = self.ledger.loads(Which::CommittedTo { table: &load.table, most: 20, entry: Some(&load.entry) })?;
+        let last = committed.iter().rfind(|other| other.mends.is_none());
+        if let Some(mended) = load.mends {
+            return Ok(last
+                .filter(|last| last.id > mended && last.mode != Mode::Append)
+                .map(|last| Hold::Stale { file: last.files() }));
+        }
+        let name = |load: &Load| {
+            load.loaded()
+                .last()
+                .map_or(String::new(), |source| crate::target::ledger::label(names::base(&source.name), source.inside.as_ref()))
+        };
+        let comes_before = |a: &Load, b: &Load| names::natural_order(&name(a).to_lowercase(), &name(b).to_lowercase()).is_lt();
+        let open = self.ledger.loads(Which::OpenFor { table: &load.table })?;
+        let is_waiting = |other: &&Load| {
+            other.entry == load.entry && other.sources.iter().any(|source| Self::source_of(&self.config, source).path.exists())
+        };
+        let behind = open
+            .iter()
+            .filter(is_waiting)
+            .find(|other| comes_before(other, load))
+            .map(|other| Hold::Behind { file: other.files() });
+        Ok(behind.or(last.filter(|last| comes_before(load, last)).map(|last| Hold::Stale { file: last.files() })))
+    }
+
+    fn oddities(&mut self, load: &Load, detail: &Detail) -> Result<Vec<String>> {
+        let mut recent = self.ledger.loads(Which::CommittedTo { table: &load.table, most: 10, entry: Some(&load.entry) })?;
+        recent.retain(|other| other.id < load.id && other.mends.is_none() && other.counts.read > 0);
+        let Some(last) = recent.last().filter(|_| load.mends.is_none() && load.state.is_open()) else { return Ok(Vec::new()) };
+        let mut sizes: Vec<u64> = recent.iter().map(|other| other.counts.read).collect();
+        sizes.sort_unstable();
+        let (usual, rows) = (sizes[sizes.len() / 2], load.counts.read);
+        let mut oddities = Vec::new();
+        if rows * 2 < usual || rows > usual * 3 {
+            oddities.push(format!("{} where recent files had about {}", plural(rows, "row"), count(usual)));
+        }
+        let before = self.ledger.detail(last.id)?;
+        for (column, nulls) in detail.staging.columns.iter().zip(&detail.nulls) {
+            let was = before
+                .staging
+                .index_of(&column.name)
+                .and_then(|index| before.nulls.get(index))
+                .map(|nulls| nulls * 100 / last.counts.read);
+            let is = nulls * 100 / rows.max(1);
+            oddities.extend(
+                was.filter(|was| is >= was + 50).map(|was| format!("{} is {is}% empty; it was {was}% last time", column.name)),
+            );
+        }
+        Ok(oddities)
+    }
+}

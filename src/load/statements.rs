@@ -1,0 +1,41 @@
+//! The statements that a load would run, for the operator or a DBA to read.
+
+use super::{Destination, Plan};
+use crate::convert::Moment;
+use crate::error::Result;
+use crate::target::Staging;
+use crate::target::change::Change;
+
+/// Each part has a line on its purpose. `load` is the load's number, if it has one yet.
+pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment) -> Result<Vec<(&'static str, Vec<String>)>> {
+    let (dialect, entry) = (destination.dialect, &plan.entry);
+    let staging = Staging { name: Staging::name_for(load), columns: plan.staged_columns() };
+    let change = Change {
+        dialect,
+        load,
+        entry,
+        name: &destination.name,
+        table: destination.table.as_ref(),
+        staging: &staging,
+        supersedes: &[],
+    };
+    let mut staged = dialect.staging_statements(&staging);
+    let checks = change.checks().into_iter().flat_map(|check| {
+        let (before, after) = check.around.unzip();
+        [before, Some(check.sql), after].into_iter().flatten()
+    });
+    let mut commit: Vec<String> = change.steps(now)?.iter().map(|step| step.sql().to_owned()).collect();
+    if entry.keep_raw {
+        let (name, staging, entry) = (destination.name.raw(), staging.raw(), Default::default());
+        staged.extend(dialect.staging_statements(&staging));
+        let raw = Change { entry: &entry, name: &name, table: destination.raw_table.as_ref(), staging: &staging, ..change };
+        commit.extend(raw.steps(now)?.iter().map(|step| step.sql().to_owned()));
+    }
+    commit.extend(entry.after_sql.clone());
+    let parts = [
+        ("Staging: converted rows are written in bulk", staged),
+        ("Checks: the rows that these find are rejected", checks.collect()),
+        ("Commit: one transaction, which also marks the load in the ledger", commit),
+    ];
+    Ok(parts.into_iter().filter(|(_, statements)| !statements.is_empty()).collect())
+}

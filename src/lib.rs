@@ -2,6 +2,10 @@
 //!
 //! `docs/code.md` is the map. Imports point down this list only.
 
+pub mod cli;
+pub mod console;
+pub mod demo;
+
 pub mod load;
 
 pub mod analysis;
@@ -18,6 +22,7 @@ pub mod convert;
 
 mod crash;
 pub mod error;
+mod log;
 pub mod progress;
 pub mod words;
 

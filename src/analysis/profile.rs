@@ -27,6 +27,7 @@ pub struct FileProfile {
     /// Records of the wrong width, or with a bad quote. They are not profiled.
     pub malformed: u64,
     pub fields: Vec<Profile>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
     /// The quotes only make sense with a backslash as their escape.
     backslashes: bool,
 }
@@ -73,6 +74,7 @@ pub fn profile(source: &Source, layout: &Layout, depth: Depth, progress: &Progre
     if let Some(escaped) = layout.with_backslashes().filter(|_| whole.backslashes) {
         return profile(source, &escaped, depth, progress);
     }
+    whole.encoding = pass.encoding();
     whole.choose_types(layout);
     Ok(whole)
 }

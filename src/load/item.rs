@@ -127,6 +127,10 @@ impl Item {
         }
     }
 
+    pub fn matched_by(&self, entries: &Entries) -> Match {
+        Self::entry_for(entries, &self.file.name, self.inside.as_ref())
+    }
+
     pub fn entry(&self) -> Option<&Arc<Entry>> {
         self.matched.entry()
     }

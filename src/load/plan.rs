@@ -184,7 +184,7 @@ impl Plan {
         Ok(plan)
     }
 
-    pub(super) fn refuse_if_objected(&self) -> Result<()> {
+    pub fn refuse_if_objected(&self) -> Result<()> {
         self.objection.clone().map_or(Ok(()), |objection| Err(Error::Refused(objection)))
     }
 

@@ -14,6 +14,8 @@ pub struct Report {
     /// What the operator can type next.
     #[serde(skip)]
     pub advice: Vec<String>,
+    #[serde(skip)]
+    pub groups: Vec<crate::target::ledger::ErrorGroup>,
     #[serde(flatten)]
     pub load: Option<Load>,
     /// The same was reported by an earlier run.
@@ -47,7 +49,7 @@ impl Outcome {
 
 impl Report {
     pub fn new(file: String, outcome: Outcome, message: String) -> Self {
-        Self { file, outcome, message, advice: Vec::new(), load: None, is_old_news: false }
+        Self { file, outcome, message, advice: Vec::new(), groups: Vec::new(), load: None, is_old_news: false }
     }
 
     pub(super) fn of_error(file: String, error: Error) -> Result<Self> {
@@ -90,6 +92,11 @@ impl Report {
                 .map(|source| format!("{} is obsolete and not loaded", source.label())),
         );
         let advice = holds.iter().filter_map(|hold| hold.advice(load.id)).collect();
-        Self { advice, load: Some(load.clone()), ..Self::new(load.files(), outcome, notes.join("; ")) }
+        Self {
+            advice,
+            groups: detail.groups.clone(),
+            load: Some(load.clone()),
+            ..Self::new(load.files(), outcome, notes.join("; "))
+        }
     }
 }

@@ -22,9 +22,8 @@ pub enum Goal {
 }
 
 impl Session {
-    /// Loads `chosen`. `waiting` is the whole landing folder, where an entry may want several files at once.
+    /// Loads `chosen`, listed after `finish_earlier_runs`. `waiting` is the whole landing folder, where an entry may want several files at once.
     pub fn run(&mut self, chosen: Vec<Item>, waiting: &[Item], goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
-        self.finish_earlier_runs(report)?;
         let jobs = self.jobs(chosen, waiting)?;
         self.run_jobs(jobs, goal, report)
     }

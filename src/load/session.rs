@@ -30,7 +30,7 @@ pub struct Session {
 impl Session {
     pub fn open(config: Arc<Config>, password: Option<SecretString>, access: Access, progress: Progress) -> Result<Self> {
         if config.read_only && access == Access::Write {
-            return Err(Error::Setup("nothing can be changed under --read-only".into()));
+            return Err(Error::read_only());
         }
         let ledger = Ledger::open(target::open(&config.target, password, access, progress.clone())?, access)?;
         let who =

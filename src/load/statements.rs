@@ -1,24 +1,36 @@
 //! The statements that a load would run, for the operator or a DBA to read.
 
 use super::{Destination, Plan};
-use crate::convert::Moment;
+use crate::convert::{Cause, Moment};
 use crate::error::Result;
 use crate::target::Staging;
 use crate::target::change::Change;
+
+impl Plan {
+    /// The kinds of check that only staging can make.
+    pub fn unchecked(&self, destination: &Destination) -> Vec<&'static str> {
+        let staging = Staging { name: String::new(), columns: self.staged_columns() };
+        let kind = |cause| match cause {
+            Cause::Rule => "check_sql",
+            Cause::NoParent => "foreign keys",
+            _ => "keys",
+        };
+        let mut kinds: Vec<_> = change(self, destination, &staging, 0).checks().iter().map(|check| kind(check.cause)).collect();
+        kinds.dedup();
+        kinds
+    }
+}
+
+fn change<'a>(plan: &'a Plan, destination: &'a Destination, staging: &'a Staging, load: i64) -> Change<'a> {
+    let Destination { dialect, name, table, .. } = destination;
+    Change { dialect: *dialect, load, entry: &plan.entry, name, table: table.as_ref(), staging, supersedes: &[] }
+}
 
 /// Each part has a line on its purpose. `load` is the load's number, if it has one yet.
 pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment) -> Result<Vec<(&'static str, Vec<String>)>> {
     let (dialect, entry) = (destination.dialect, &plan.entry);
     let staging = Staging { name: Staging::name_for(load), columns: plan.staged_columns() };
-    let change = Change {
-        dialect,
-        load,
-        entry,
-        name: &destination.name,
-        table: destination.table.as_ref(),
-        staging: &staging,
-        supersedes: &[],
-    };
+    let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);
     let checks = change.checks().into_iter().flat_map(|check| {
         let (before, after) = check.around.unzip();

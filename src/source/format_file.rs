@@ -1,6 +1,6 @@
 //! bcp format files, XML and non-XML, for character data.
 
-use super::{Dialect, FieldEnd, Layout, encoding};
+use super::{Dialect, FieldEnd, Kind, Layout, Pass, Source, encoding};
 use crate::convert::{Length, SqlType};
 use encoding_rs::{Encoding, UTF_16LE};
 use serde::Deserialize;
@@ -144,6 +144,33 @@ fn parse_plain(text: &str) -> Result<FormatFile, String> {
     Ok(file)
 }
 
+/// The file's line break, and which fields stand in quotes. Refuses a file that quotes a field only now and then.
+fn writing_habits(source: &Source, layout: &Layout) -> crate::error::Result<(&'static str, Vec<bool>)> {
+    let mut pass = Pass::new(source, layout, |records| {
+        let mut habits = Vec::new();
+        while let Some(record) = records.read() {
+            let line_break = ["\r\n", "\n", "\r"].into_iter().find(|end| record.raw.ends_with(end.as_bytes()));
+            let habit = (line_break, (0..record.width()).map(|index| record.is_quoted(index)).collect::<Vec<_>>());
+            if record.kind == Kind::Data && habits.len() < 3 && habits.iter().all(|(_, own)| *own != habit) {
+                habits.push((record.line, habit));
+            }
+        }
+        habits
+    })?;
+    let mut first: Option<(Option<&str>, Vec<bool>)> = None;
+    while let Some(habits) = pass.read()? {
+        for (line, habit) in habits {
+            let usual = first.get_or_insert(habit.clone());
+            if usual.1.iter().zip(&habit.1).any(|(a, b)| a != b) {
+                crate::error::refuse!(
+                    "line {line} quotes other fields than the first record does, which a format file cannot describe"
+                );
+            }
+        }
+    }
+    Ok(first.map_or(("\r\n", Vec::new()), |(line_break, quoted)| (line_break.unwrap_or("\r\n"), quoted)))
+}
+
 fn not_text(field: &str, kind: &str) -> String {
     format!("field {field} is {kind}, which is native binary data; export it with bcp -c or -w")
 }
@@ -179,8 +206,9 @@ impl FormatFile {
         Ok(())
     }
 
-    /// The format file for a file read by `layout`. `quoted` says which fields always stand in quotes.
-    pub fn describe(layout: &Layout, line_break: &str, quoted: &[bool], mut columns: Vec<FormatColumn>) -> Self {
+    /// The format file for `source` as `layout` reads it.
+    pub fn describe(source: &Source, layout: &Layout, mut columns: Vec<FormatColumn>) -> crate::error::Result<Self> {
+        let (line_break, quoted) = writing_habits(source, layout)?;
         let mut ends = Vec::new();
         match &layout.dialect {
             Dialect::Fields(fields) => ends.clone_from(fields),
@@ -202,7 +230,7 @@ impl FormatFile {
         if let Some(last @ FieldEnd::Width(_)) = ends.last_mut() {
             *last = FieldEnd::Terminator(line_break.into());
         }
-        Self { ends, encoding: layout.encoding.filter(|_| encoding::is_wide(layout.encoding)), columns }
+        Ok(Self { ends, encoding: layout.encoding.filter(|_| encoding::is_wide(layout.encoding)), columns })
     }
 
     /// A field's length in bytes and its terminator, as format files spell them.

@@ -75,8 +75,8 @@ impl<'a> Record<'a> {
         self.has_stray_quote() && self.raw.windows(2).any(|pair| pair == b"\\\"")
     }
 
-    pub(super) fn quoted_fields(&self) -> usize {
-        self.fields.quoted
+    pub(super) fn is_quoted(&self, index: usize) -> bool {
+        self.fields.spans.get(index).is_some_and(|span| span.quoted)
     }
 
     #[inline(always)]

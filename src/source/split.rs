@@ -10,6 +10,7 @@ pub(super) struct Span {
     pub start: u32,
     pub end: u32,
     pub in_scratch: bool,
+    pub quoted: bool,
 }
 
 #[derive(Default)]
@@ -18,7 +19,6 @@ pub(super) struct Fields {
     pub scratch: Vec<u8>,
     /// A quote inside a quoted field was neither doubled nor the last.
     pub stray_quote: bool,
-    pub quoted: usize,
 }
 
 pub(super) enum Split {
@@ -65,14 +65,14 @@ impl Fields {
     pub fn clear(&mut self) {
         self.spans.clear();
         self.scratch.clear();
-        (self.stray_quote, self.quoted) = (false, 0);
+        self.stray_quote = false;
     }
 
     /// Fields far past the column limit are not kept; the record is too wide either way.
     #[inline(always)]
     fn push(&mut self, start: usize, end: usize, in_scratch: bool) {
         if self.spans.len() <= 16 * MAX_COLUMNS {
-            self.spans.push(Span { start: start as u32, end: end as u32, in_scratch });
+            self.spans.push(Span { start: start as u32, end: end as u32, in_scratch, quoted: false });
         }
     }
 }
@@ -196,7 +196,7 @@ impl<'a> DelimitedSplitter<'a> {
                             fields.scratch.extend_from_slice(&text[copied..at]);
                             fields.push(scratch_start, fields.scratch.len(), true);
                         }
-                        fields.quoted += 1;
+                        fields.spans.last_mut().into_iter().for_each(|span| span.quoted = true);
                         return Split::Whole { end, lines };
                     }
                     // This quote most likely opens a field of a later record.

@@ -137,8 +137,12 @@ impl Sample {
             }
             let texts: Vec<String> = record.cells().map(String::from).collect();
             cells += texts.len();
-            let (line, quoted, bad_quote, is_prose) =
-                (record.line, record.quoted_fields(), record.has_stray_quote(), record.is_prose());
+            let (line, quoted, bad_quote, is_prose) = (
+                record.line,
+                (0..record.width()).filter(|index| record.is_quoted(*index)).count(),
+                record.has_stray_quote(),
+                record.is_prose(),
+            );
             let looks = texts.iter().map(|cell| Look::of(cell)).collect();
             rows.push(Row { line, last_line: records.position().1 - 1, cells: texts, looks, quoted, bad_quote, is_prose });
         }

@@ -216,6 +216,11 @@ impl Load {
         self.sources.iter().filter(|source| source.is_loaded)
     }
 
+    /// The minute of its commit, or else of its start.
+    pub fn when(&self) -> &str {
+        self.committed_at.as_ref().unwrap_or(&self.started_at).get(..16).unwrap_or("")
+    }
+
     pub fn files(&self) -> String {
         crate::words::list(self.loaded().map(LoadSource::label))
     }

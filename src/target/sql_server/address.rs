@@ -171,10 +171,6 @@ impl Address {
         }
     }
 
-    pub fn holds_password(&self) -> bool {
-        self.password.is_some()
-    }
-
     pub(super) fn config(&self, password: Option<&SecretString>) -> Result<Config> {
         let password = |user: &str| {
             let missing = || Error::Login(format!("{user} needs a password: set {PASSWORD_VARIABLE}"));
@@ -203,6 +199,14 @@ impl Address {
             })?),
         });
         Ok(config)
+    }
+}
+
+/// Refuses a connection string that would not work, or would put a password into a file.
+pub fn check_for_saving(connection: &str) -> Result<()> {
+    match Address::parse(connection)?.password {
+        Some(_) => Err(Error::Setup(format!("leave the password out: it comes from {PASSWORD_VARIABLE} or a prompt"))),
+        None => Ok(()),
     }
 }
 

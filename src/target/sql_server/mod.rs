@@ -9,7 +9,7 @@ mod doctor;
 mod rows;
 mod totals;
 
-pub use address::{Address, Login, PASSWORD_VARIABLE, TOKEN_VARIABLE};
+pub use address::{Address, Login, PASSWORD_VARIABLE, TOKEN_VARIABLE, check_for_saving};
 pub use dialect::{TSql, grants};
 
 use super::{Batch, BulkTable, Datum, Dialect, Row, Table, TableName, Target};

@@ -17,6 +17,7 @@ pub struct Fix {
 pub struct Trouble<'a> {
     pub column: Option<&'a str>,
     pub cause: Cause,
+    pub cells: u64,
     /// The type that they did not fit: the entry's, or the table's.
     pub expected: Option<SqlType>,
     /// Commonest first.
@@ -34,6 +35,10 @@ pub fn suggest(entry: &Entry, trouble: &Trouble) -> Vec<Fix> {
         Cause::Decimals | Cause::Range | Cause::Fraction | Cause::TimeOfDay | Cause::Offset => fixes.for_size(),
         Cause::Required => fixes.column("allow NULL".into(), false, |column| column.nullable = true),
         Cause::Encoding => fixes.entry("read as windows-1252", |entry| entry.encoding = Some("windows-1252".into())),
+        Cause::Footer => {
+            fixes.entry("skip it as a footer", |entry| entry.skip_footer = Some(trouble.cells as usize));
+            fixes.entry("load it as a row", |entry| entry.skip_footer = Some(0));
+        }
         Cause::Quote | Cause::Width => {
             fixes.entry("treat quotes as text", |entry| entry.quote = Some(String::new()));
             fixes.entry("let a backslash escape", |entry| entry.escape = Some("\\".into()));

@@ -88,7 +88,7 @@ fn profile_block(records: &mut Records, width: usize, depth: Depth) -> FileProfi
         }
         block.records += 1;
         block.backslashes |= record.suggests_backslashes();
-        if record.kind == Kind::Unclosed || record.width_from(width) != width {
+        if record.kind != Kind::Data || record.width_from(width) != width {
             block.malformed += 1;
             continue;
         }

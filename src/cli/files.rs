@@ -133,7 +133,7 @@ impl Context {
             let mut rows = Vec::new();
             while let Some(record) = records.read() {
                 match record.kind {
-                    Kind::Data => {
+                    Kind::Data | Kind::Doubtful => {
                         rows.push((record.line, record.cells().take(record.width_from(width)).map(String::from).collect()))
                     }
                     Kind::Unclosed => rows.push((record.line, vec![record.shown_raw()])),

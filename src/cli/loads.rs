@@ -72,8 +72,11 @@ impl Context {
 
     pub(super) fn describe_groups(&mut self, groups: &[ErrorGroup]) -> Result<()> {
         for group in groups.iter().take(10) {
-            let example =
-                group.examples.first().map_or(String::new(), |(value, _)| format!(", such as \"{}\"", shorten(value, 40)));
+            let example = group
+                .examples
+                .first()
+                .filter(|(value, _)| !value.is_empty())
+                .map_or(String::new(), |(value, _)| format!(", such as \"{}\"", shorten(value, 40)));
             let what = group
                 .column
                 .as_ref()

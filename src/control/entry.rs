@@ -126,43 +126,6 @@ pub enum Lineage {
 }
 
 impl Entry {
-    /// Every option that has one value, in the manual's order.
-    pub const OPTIONS: [&str; 33] = [
-        "name",
-        "match",
-        "table",
-        "mode",
-        "key",
-        "replace_by",
-        "max_rejects",
-        "allow_empty",
-        "max_shrink",
-        "when_several",
-        "marker",
-        "delimiter",
-        "quote",
-        "escape",
-        "encoding",
-        "header",
-        "skip_lines",
-        "skip_footer",
-        "trailing_delimiter",
-        "sheet",
-        "format_file",
-        "date_order",
-        "decimal_mark",
-        "max_missing_columns",
-        "max_new_columns",
-        "add_new_columns",
-        "ignore",
-        "count_record",
-        "lineage",
-        "check_sql",
-        "before_sql",
-        "after_sql",
-        "keep_raw",
-    ];
-
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.table)
     }
@@ -175,12 +138,30 @@ impl Entry {
         }
     }
 
+    /// Changes whenever the entry, or its format file, does.
+    pub fn fingerprint(&self) -> String {
+        let text = serde_json::to_string(self).unwrap_or_default() + &format!("{:?}", self.format);
+        blake3::hash(text.as_bytes()).to_hex()[..24].to_owned()
+    }
+
     pub fn conventions(&self) -> Conventions {
         Conventions { date_order: self.date_order, decimal_mark: self.decimal_mark }
     }
 
     pub fn column_mut(&mut self, name: &str) -> Option<&mut Column> {
         self.columns.iter_mut().find(|column| column.names().iter().any(|own| same_name(own, name)))
+    }
+
+    /// Renames a column wherever the entry names it.
+    pub fn rename_column(&mut self, old: &str, new: &str) {
+        self.columns.iter_mut().filter(|column| column.name == old).for_each(|column| column.rename(new.to_owned()));
+        let total = self.count_record.iter_mut().filter_map(|record| record.total.as_mut()).map(|total| &mut total.of);
+        self.key
+            .iter_mut()
+            .chain(&mut self.replace_by)
+            .chain(total)
+            .filter(|name| same_name(name, old))
+            .for_each(|name| new.clone_into(name));
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Column> {

@@ -7,6 +7,7 @@ mod entries;
 mod entry;
 pub mod file;
 pub mod names;
+mod options;
 pub mod slips;
 pub mod table;
 

@@ -76,6 +76,16 @@ pub enum Topic {
     DecimalMark,
 }
 
+impl Topic {
+    /// What `text` is under `conventions`, spelled so that nobody can take it two ways.
+    pub fn spell(self, text: &str, conventions: Conventions) -> Option<String> {
+        match self {
+            Self::DateOrder => Some(moment::read(text, conventions.date_order?)?.date?.format("%-d %b %Y").to_string()),
+            Self::DecimalMark => Some(format!("about {:.0}", number::read(text, conventions.decimal_mark?)?.to_f64())),
+        }
+    }
+}
+
 impl std::fmt::Display for Question {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let (column, example) = (&self.column, self.examples.first().map_or("", String::as_str));

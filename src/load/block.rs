@@ -76,6 +76,7 @@ impl Plan {
         let widths = &self.binding.widths;
         match record.kind {
             Kind::Unclosed => Some((Cause::Quote, Cause::Quote.reason(None))),
+            Kind::Doubtful => Some((Cause::Footer, Cause::Footer.reason(None))),
             _ if widths.contains(&record.width()) || widths.contains(&record.width_from(*widths.end())) => None,
             _ => {
                 let expected = if widths.start() == widths.end() {

@@ -43,12 +43,13 @@ impl Session {
                 let takes_all =
                     entry.when_several == Several::Together && waiting.iter().any(|other| other.label() == item.label());
                 let mut siblings = Vec::new();
-                for other in if takes_all { waiting } else { &chosen }
-                    .iter()
-                    .filter(|other| other.entry() == Some(entry) && other.mends.is_none() && other.status != Status::Spare)
-                {
+                for other in if takes_all { waiting } else { &chosen }.iter().filter(|other| {
+                    other.entry().is_some_and(|own| own.name() == entry.name() && own.pattern == entry.pattern)
+                        && other.mends.is_none()
+                        && other.status != Status::Spare
+                }) {
                     let other = chosen.iter().find(|own| own.label() == other.label()).unwrap_or(other);
-                    siblings.extend((other == item || !self.is_loaded(other)?).then(|| other.clone()));
+                    siblings.extend((other.label() == item.label() || !self.is_loaded(other)?).then(|| other.clone()));
                 }
                 if siblings.len() > 1 && !self.is_loaded(item)? {
                     grouped.push(entry);

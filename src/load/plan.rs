@@ -66,6 +66,13 @@ pub struct Planned {
 /// Why a cell fails, and the type that it does not fit.
 pub type Failed = (Cause, SqlType);
 
+impl PartialEq for Destination {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.table, &self.raw_table, self.charset, &self.settled)
+            == (&other.name, &other.table, &other.raw_table, other.charset, &other.settled)
+    }
+}
+
 impl Destination {
     /// For when there is no database to ask.
     pub fn unknown(config: &Config) -> Self {
@@ -99,6 +106,13 @@ impl Destination {
             entry.columns = loadable.map(column).collect();
         }
         entry
+    }
+
+    /// The statement that it takes for `column` to hold `to`, if it does not already.
+    pub fn widening(&self, entry: &Entry, column: &str, to: SqlType) -> Option<Result<String>> {
+        let table = self.table.as_ref().filter(|_| entry.mode != Mode::Recreate)?;
+        let own = table.column(column)?;
+        own.sql_type.filter(|old| to.holds(*old) && !old.holds(to)).map(|_| self.dialect.widen(table, own, to))
     }
 
     /// Changes whenever a column does.
@@ -200,6 +214,11 @@ impl Plan {
         for column in self.columns.iter_mut().filter(|column| column.staged.lineage == Some(Lineage::LoadId)) {
             column.feed = Some(Feed::Constant(load.to_string()));
         }
+    }
+
+    /// The field that feeds a column, in a record as wide as the header.
+    pub fn field_named(&self, column: &str) -> Option<usize> {
+        self.columns.iter().find(|own| own.staged.name == column)?.feed.as_ref()?.field(self.layout.width())
     }
 
     pub fn staged_columns(&self) -> Vec<StagedColumn> {

@@ -16,6 +16,8 @@ pub struct Report {
     pub advice: Vec<String>,
     #[serde(skip)]
     pub groups: Vec<crate::target::ledger::ErrorGroup>,
+    #[serde(skip)]
+    pub question: Option<crate::convert::Question>,
     #[serde(flatten)]
     pub load: Option<Load>,
     /// The same was reported by an earlier run.
@@ -49,7 +51,7 @@ impl Outcome {
 
 impl Report {
     pub fn new(file: String, outcome: Outcome, message: String) -> Self {
-        Self { file, outcome, message, advice: Vec::new(), groups: Vec::new(), load: None, is_old_news: false }
+        Self { file, outcome, message, advice: Vec::new(), groups: Vec::new(), question: None, load: None, is_old_news: false }
     }
 
     pub(super) fn of_error(file: String, error: Error) -> Result<Self> {
@@ -95,6 +97,7 @@ impl Report {
         Self {
             advice,
             groups: detail.groups.clone(),
+            question: detail.question.clone(),
             load: Some(load.clone()),
             ..Self::new(load.files(), outcome, notes.join("; "))
         }

@@ -3,7 +3,7 @@
 use super::commit::Decision;
 use super::jobs::Job;
 use super::{Consent, Item, Outcome, Report, Request, Session, Status, hooks};
-use crate::control::Mode;
+use crate::control::{Entry, Mode};
 use crate::error::{Error, Result};
 use crate::landing::Stamp;
 use crate::target::ledger::{State, Which};
@@ -28,7 +28,25 @@ impl Session {
         self.run_jobs(jobs, goal, report)
     }
 
-    /// Stages one request, such as a reload or a restaging, and commits it if that is the goal.
+    /// Stages `item` afresh, with the files that belong to it, by `edited` where that is not its saved entry.
+    pub fn restage(
+        &mut self,
+        item: Item,
+        waiting: &[Item],
+        edited: Option<Entry>,
+        widens: bool,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
+        let mut jobs = self.jobs(vec![item], waiting)?;
+        for job in &mut jobs {
+            if let Job::Load(request) = job {
+                (request.edited, request.widens, request.afresh) = (edited.clone(), widens, true);
+            }
+        }
+        self.run_jobs(jobs, Goal::Stage, report)
+    }
+
+    /// Stages one request, such as a reload, and commits it if that is the goal.
     pub fn run_request(&mut self, request: Request, goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
         self.run_jobs(vec![Job::Load(Box::new(request))], goal, report)
     }

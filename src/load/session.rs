@@ -50,8 +50,12 @@ impl Session {
     }
 
     pub fn entries(&mut self) -> Result<Entries> {
+        Entries::new(control::file::read(&self.config.control)?, self.database_entries()?)
+    }
+
+    /// The control table's entries, and those of existing tables.
+    pub fn database_entries(&mut self) -> Result<Vec<Entry>> {
         let (config, mut found) = (self.config.clone(), Vec::new());
-        let own = control::file::read(&config.control)?;
         if let Some(section) = &config.control_table {
             let (table, rows) = (&section.own, target::control_table::read(&mut *self.ledger.target, &section.own)?);
             let rows: Vec<_> = rows.into_iter().filter(|(version, _)| *version == table.version).map(|(_, row)| row).collect();
@@ -82,7 +86,7 @@ impl Session {
                 Entry { name: Some(name), table, origin: Origin::ExistingTable, ..section.options.clone() }
             }));
         }
-        Entries::new(own, found)
+        Ok(found)
     }
 
     /// The versions that the control table has.

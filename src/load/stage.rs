@@ -45,11 +45,6 @@ impl Request {
     fn all_items(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().chain(&self.obsolete)
     }
-
-    fn fingerprint(&self) -> String {
-        let text = serde_json::to_string(&self.entry).unwrap_or_default() + &format!("{:?}", self.entry.format);
-        blake3::hash(text.as_bytes()).to_hex()[..24].to_owned()
-    }
 }
 
 /// A load that waits for its commit.
@@ -105,10 +100,11 @@ impl Session {
         };
         let mut detail = Detail {
             entry: plans[0].entry.clone(),
-            saved_entry: request.fingerprint(),
+            saved_entry: request.entry.fingerprint(),
             staging: Staging { name: String::new(), columns: plans[0].staged_columns() },
             table_shape: Destination::shape(destination.table.as_ref(), entry),
             widens: request.widens,
+            is_edited: request.edited.is_some(),
             conventions: destination.settled.clone(),
             remarks: plans[0].binding.differences.iter().map(ToString::to_string).collect(),
             added: plans[0].added.clone(),
@@ -199,7 +195,7 @@ impl Session {
         // What the database found, and what was open, may be settled by now.
         let may_have_changed = detail.groups.iter().any(|group| group.cause.is_found_by_database())
             || (detail.question.is_some() && (destination.settled != detail.conventions || self.config.date_order.is_some()));
-        Ok(detail.saved_entry == request.fingerprint()
+        Ok(detail.saved_entry == request.entry.fingerprint()
             && detail.table_shape == Destination::shape(destination.table.as_ref(), &detail.entry)
             && !may_have_changed)
     }

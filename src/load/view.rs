@@ -157,6 +157,7 @@ impl View {
             (_, Kind::Skipped(_)) => None,
             (Some(plan), _) => plan.fault_of(record).map(|(_, reason)| reason),
             (None, Kind::Unclosed) => Some(crate::convert::Cause::Quote.reason(None)),
+            (None, Kind::Doubtful) => Some(crate::convert::Cause::Footer.reason(None)),
             (None, _) => {
                 (record.width_from(width) != width).then(|| format!("{} fields where {width} are expected", record.width()))
             }

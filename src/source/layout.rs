@@ -21,7 +21,7 @@ pub struct Layout {
     pub skip_footer: usize,
     /// The last record is a control record.
     pub trailer: bool,
-    /// Prose that stands alone below the table, after an empty row, is a footer.
+    /// Notes and a totals row below the table are looked for.
     pub notes: bool,
     /// Places count records instead of lines: the rows of a sheet, or records that no line break ends.
     pub by_record: bool,

@@ -9,6 +9,8 @@ pub enum Kind {
     Data,
     Skipped(Skip),
     Unclosed,
+    /// It ends the table and reads like a total or a note, but has the shape of a row.
+    Doubtful,
 }
 
 pub struct Record<'a> {
@@ -93,6 +95,15 @@ impl<'a> Record<'a> {
         str::from_utf8(self.raw.trim_ascii()).is_ok_and(|line| counted(line) || line.starts_with("Completion time: "))
     }
 
+    /// A word such as `Total`, and after it nothing but numbers.
+    fn is_total(&self) -> bool {
+        const WORDS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "totale"];
+        let mut filled = (0..self.width()).map(|index| self.bytes(index).trim_ascii()).filter(|cell| !cell.is_empty());
+        let is_word =
+            |cell: &[u8]| WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell.strip_suffix(b":").unwrap_or(cell)));
+        filled.next().is_some_and(is_word) && filled.all(|cell| !cell.iter().any(u8::is_ascii_alphabetic))
+    }
+
     pub(super) fn is_prose(&self) -> bool {
         self.is_blank_from(1) && self.shown(0).split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() >= 4
     }
@@ -112,15 +123,26 @@ pub struct Records<'a> {
     at: usize,
     line: u64,
     head_lines: u64,
-    /// Where the footer starts, and the control record in it.
-    footer: (usize, Option<usize>),
+    ending: Ending,
+}
+
+/// Where in the last block each part below the table starts.
+#[derive(Clone, Copy)]
+struct Ending {
+    doubtful: usize,
+    footer: usize,
+    control: usize,
+}
+
+impl Ending {
+    const NONE: Self = Self { doubtful: usize::MAX, footer: usize::MAX, control: usize::MAX };
 }
 
 impl<'a> Records<'a> {
     pub fn new(block: &'a Block, layout: &'a Layout) -> Self {
         let mut records = Self::without_footer(block, layout);
         if block.last && (layout.skip_footer > 0 || layout.trailer || layout.notes) {
-            records.footer = Self::without_footer(block, layout).find_footer();
+            records.ending = Self::without_footer(block, layout).find_ending();
         }
         records
     }
@@ -140,7 +162,7 @@ impl<'a> Records<'a> {
             at: 0,
             line: block.line,
             head_lines,
-            footer: (usize::MAX, None),
+            ending: Ending::NONE,
         }
     }
 
@@ -183,7 +205,7 @@ impl<'a> Records<'a> {
         let skip = match head {
             Some(skip) => Some(skip),
             None if kind == Kind::Data && record.is_blank_from(0) => Some(Skip::Blank),
-            None if start >= self.footer.0 => Some(if Some(start) == self.footer.1 { Skip::Control } else { Skip::Footer }),
+            None if start >= self.ending.footer => Some(if start == self.ending.control { Skip::Control } else { Skip::Footer }),
             None if matches!(record.raw[0], b'(' | b'C') && record.is_row_count() => Some(Skip::Footer),
             // Files that were joined end to end repeat their header.
             None if self.layout.has_header
@@ -194,27 +216,40 @@ impl<'a> Records<'a> {
             }
             None => None,
         };
-        record.kind = skip.map_or(kind, Kind::Skipped);
+        record.kind = skip.map_or(if start >= self.ending.doubtful { Kind::Doubtful } else { kind }, Kind::Skipped);
         Some(record)
     }
 
-    fn find_footer(mut self) -> (usize, Option<usize>) {
-        let layout = self.layout;
-        // Each record that is not skipped anyway: its start, whether it is prose, whether a blank row is above it.
-        let (mut found, mut after_blank) = (Vec::new(), false);
+    fn find_ending(mut self) -> Ending {
+        struct Seen {
+            start: usize,
+            is_prose: bool,
+            is_total: bool,
+            is_narrow: bool,
+            after_blank: bool,
+        }
+        let (layout, mut seen, mut after_blank) = (self.layout, Vec::new(), false);
         loop {
             let start = self.at;
             let Some(record) = self.read() else { break };
             match record.kind {
-                Kind::Skipped(Skip::Footer) if layout.skip_footer > 0 => found.push((start, false, false)),
-                Kind::Skipped(skip) => after_blank = skip == Skip::Blank,
-                _ => found.push((start, layout.notes && record.is_prose(), std::mem::take(&mut after_blank))),
+                Kind::Skipped(skip) if skip != Skip::Footer || layout.skip_footer == 0 => after_blank = skip == Skip::Blank,
+                _ => {
+                    let (is_prose, is_total) = (layout.notes && record.is_prose(), layout.notes && record.is_total());
+                    let is_narrow = record.width() < layout.width();
+                    seen.push(Seen { start, is_prose, is_total, is_narrow, after_blank: std::mem::take(&mut after_blank) });
+                }
             }
         }
-        let mut body = found.len().saturating_sub(layout.skip_footer);
-        let prose = found[..body].iter().rposition(|(_, is_prose, _)| !is_prose).map_or(body, |last| last + 1);
-        body = (prose..body).find(|&index| found[index].2).unwrap_or(body);
-        let control = body.checked_sub(1).filter(|_| layout.trailer);
-        (found.get(control.unwrap_or(body)).map_or(usize::MAX, |record| record.0), control.map(|index| found[index].0))
+        let start_of = |index: usize| seen.get(index).map_or(usize::MAX, |record: &Seen| record.start);
+        let stated = seen.len().saturating_sub(layout.skip_footer);
+        let prose = seen[..stated].iter().rposition(|record| !record.is_prose).map_or(stated, |last| last + 1);
+        let notes = (prose..stated).find(|&index| seen[index].after_blank).unwrap_or(stated);
+        if layout.trailer && notes > 0 {
+            return Ending { footer: start_of(notes - 1), control: start_of(notes - 1), ..Ending::NONE };
+        }
+        let footer = if seen[notes..stated].iter().all(|record| record.is_narrow) { notes } else { stated };
+        let has_total = notes > 1 && seen[notes - 1].is_total && !seen[notes - 2].is_total;
+        Ending { doubtful: start_of(notes - usize::from(has_total)), footer: start_of(footer), ..Ending::NONE }
     }
 }

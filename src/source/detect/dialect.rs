@@ -17,6 +17,10 @@ struct Trial {
     even: (usize, usize),
     /// How many of the entry's column names one row holds.
     named: usize,
+    /// How many rows at the top it does not split into that width.
+    lead: usize,
+    first_is_whole: bool,
+    quoted: bool,
 }
 
 pub(super) fn choose(sample: &Sample, hints: &Hints) -> (Dialect, Reason) {
@@ -35,16 +39,24 @@ pub(super) fn choose(sample: &Sample, hints: &Hints) -> (Dialect, Reason) {
     }
     let one_column = Delimited { quote: hints.quote.unwrap_or(Some('"')), ..Delimited::default() };
     let alone = attempt(sample, hints, one_column);
+    // A first row that one delimiter splits like all the rest is a header, not the other delimiter's title.
+    if trials.iter().any(|trial| trial.width > 1 && trial.even.0 == trial.even.1 && USUAL.contains(&&*trial.dialect.delimiter)) {
+        trials.iter_mut().filter(|trial| trial.first_is_whole).for_each(|trial| trial.score *= 0.5);
+    }
     trials.sort_by(|a, b| b.score.total_cmp(&a.score));
     let best = trials.first().filter(|best| best.score > alone.score);
     if hints.types.len() != 1
         && best.is_none_or(|best| best.dialect.delimiter == " ")
-        && let Some(widths) = fixed_widths(sample, best.is_some_and(|best| best.even.0 == best.even.1))
+        && let Some(widths) = fixed_widths(sample, best.is_some_and(|best| best.even.0 + best.lead == best.even.1))
     {
         let reason = (Certainty::Likely, "blank gutters run down every line".into());
         return (Dialect::Fields(widths.into_iter().map(FieldEnd::Width).collect()), reason);
     }
     let Some(best) = best else {
+        if alone.quoted {
+            let comma = Delimited { delimiter: ",".into(), ..alone.dialect };
+            return (Dialect::Delimited(comma), (Certainty::Likely, "one column, quoted as in a comma-separated file".into()));
+        }
         return (Dialect::Delimited(alone.dialect), (Certainty::Likely, "no character splits the rows evenly".into()));
     };
     let runner_up =
@@ -122,6 +134,8 @@ fn attempt(sample: &Sample, hints: &Hints, dialect: Delimited) -> Trial {
         "" if hints.types.len() == 1 => 0.9,
         "" => ONE_COLUMN + 0.3 * is_one_typed_column(&rows),
         _ if width == 1 => 0.0,
+        // It only ever ends the line.
+        _ if rows.iter().all(|row| row.reach() < 2) => ONE_COLUMN * 1.1,
         delimiter => plausibility(delimiter, &rows, evenness) * evenness * tidiness * (1.0 - 0.3 / width as f64),
     };
     // A header made of the entry's names, or the entry's number of fields, outweighs the looks of the cells.
@@ -130,7 +144,9 @@ fn attempt(sample: &Sample, hints: &Hints, dialect: Delimited) -> Trial {
     } else if width > 1 && width == hints.types.len() {
         score += 0.5 * evenness;
     }
-    Trial { dialect, score, width, even: (even, rows.len()), named }
+    let lead = rows.iter().take_while(|row| width_of(row) != width).count();
+    let (first_is_whole, quoted) = (rows.first().is_some_and(|row| row.cells.len() == 1), rows.iter().any(|row| row.quoted > 0));
+    Trial { dialect, score, width, even: (even, rows.len()), named, lead, first_is_whole, quoted }
 }
 
 /// How much a row of `width` fields speaks for a table of `usual` ones.
@@ -157,6 +173,7 @@ fn tidiness(row: &Row, dialect: &Delimited) -> f64 {
         match look {
             Look::Empty | Look::Number | Look::Moment | Look::Flag => 1.0,
             _ if enclosed('\'') => 0.6,
+            _ if cell.ends_with('\'') && cell.matches('\'').count() % 2 == 1 => 0.4,
             _ if row.quoted == 0 && (cell.starts_with('"') || cell.ends_with('"')) => 0.3,
             _ if dialect.quote == Some('\'') && enclosed('"') => 0.3,
             _ if row.quoted == 0 && cell.contains(['\t', ';', '|']) => 0.35,
@@ -176,9 +193,12 @@ fn plausibility(delimiter: &str, rows: &[Row], evenness: f64) -> f64 {
     let has_numbers = || rows.iter().any(|row| row.looks.contains(&Look::Number)) && rows.iter().any(|row| row.cells.len() > 2);
     match delimiter {
         "," => 1.0,
+        // One row cannot show evenness, so habit decides.
+        ";" | "\t" | "|" if rows.len() == 1 => 0.85,
         ";" | "\t" | "|" => 1.05,
         // These are everywhere in ordinary text, so they need even rows with numbers or quotes in them.
         " " | ":" if evenness > 0.8 && rows.len() > 1 && (has_numbers() || rows.iter().any(|row| row.quoted > 0)) => 0.55,
+        " " if rows.iter().filter(|row| row.quoted > 0 && !row.bad_quote).count() * 2 > rows.len() => 0.9,
         " " | ":" | "@" | "!" | "*" => 0.2,
         _ if delimiter.chars().count() > 1 => 1.1 * evenness.powi(3),
         _ if delimiter.starts_with(char::is_control) => 1.05,

@@ -179,7 +179,13 @@ fn by_looks(rows: &[Row], body: &Body, hints: &Hints) -> (Range<usize>, Reason) 
     let last = candidates.last().filter(|last| body.is_typed() && first_data < rows.len() && body.agreement(&rows[**last]).1 > 0);
     let fuller =
         |index: &&usize| candidates.iter().all(|other| other == *index || rows[*other].filled() < rows[**index].filled());
-    let chosen = last.filter(|last| after_gap(last) || fuller(last) || candidates.len() > 4).or(candidates.first());
+    let is_as_wide = |index: usize| (rows[index].reach()..=rows[index].cells.len()).contains(&body.looks.len());
+    let alone_in_width = |index: &&usize| {
+        candidates.iter().all(|other| is_as_wide(*other) == (other == *index) && rows[*other].cells.len() >= body.looks.len())
+    };
+    let chosen = last
+        .filter(|last| after_gap(last) || alone_in_width(last) || fuller(last) || candidates.len() > 4)
+        .or(candidates.first());
     let Some(&start) = chosen else {
         let titles = body.titles(rows, hints);
         // Rows narrower than the later ones are still a table, with a header of its own.

@@ -87,6 +87,8 @@ pub struct Detail {
     pub entry: Entry,
     /// A hash of the entry as it was saved, which fixes for this load alone do not change.
     pub saved_entry: String,
+    /// `entry` has fixes for this load alone.
+    pub is_edited: bool,
     /// One for each source.
     pub layouts: Vec<Layout>,
     pub staging: Staging,

@@ -69,15 +69,16 @@ async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch])
             cells.iter().zip(&table.columns).for_each(|(cell, (_, sql_type))| row.push(data(*cell, *sql_type, batch)));
             row.push(ColumnData::I64(Some(*place)));
             if row.iter().any(is_too_long) {
-                too_long.push(row);
+                too_long.push((row, cells));
             } else {
                 request.send(row).await?;
             }
         }
     }
     request.finalize().await?;
-    for row in too_long {
-        let values: Vec<Parameter> = row.into_iter().map(Parameter).collect();
+    for (row, cells) in too_long {
+        let filled = row.into_iter().zip(&names).enumerate().filter(|(index, _)| cells.get(*index) != Some(&Cell::Null));
+        let (values, names): (Vec<Parameter>, Vec<&str>) = filled.map(|(_, (value, name))| (Parameter(value), *name)).unzip();
         let sql = format!(
             "INSERT INTO {} ({}) VALUES ({})",
             table.name,

@@ -14,6 +14,7 @@ pub(super) async fn query(
     parameters: &[Datum],
     each: &mut dyn FnMut(Row) -> Result<()>,
 ) -> Result<()> {
+    let sql = &with_nulls_spelled_out(sql, parameters);
     let parameters: Vec<&dyn ToSql> = parameters.iter().map(|parameter| parameter as &dyn ToSql).collect();
     let mut reply = if parameters.is_empty() { client.simple_query(sql).await } else { client.query(sql, &parameters).await }
         .map_err(explain)?;
@@ -25,11 +26,23 @@ pub(super) async fn query(
     Ok(())
 }
 
+/// The driver sends a NULL parameter without a type, which not every server takes.
+fn with_nulls_spelled_out(sql: &str, parameters: &[Datum]) -> String {
+    let mut pieces = sql.split("@P");
+    let start = pieces.next().unwrap_or("").to_owned();
+    pieces.fold(start, |sql, piece| {
+        let (number, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+        match number.parse::<usize>().ok().and_then(|number| parameters.get(number.checked_sub(1)?)) {
+            Some(Datum::Null) => sql + "NULL" + rest,
+            _ => sql + "@P" + piece,
+        }
+    })
+}
+
 impl ToSql for Datum {
     fn to_sql(&self) -> ColumnData<'_> {
         match self {
-            // A NULL has to have a type, and text converts to any other.
-            Self::Null => ColumnData::String(None),
+            Self::Null => ColumnData::Bit(Some(false)),
             Self::Int(number) => ColumnData::I64(Some(*number)),
             Self::Float(number) => ColumnData::F64(Some(*number)),
             Self::Text(text) if text.contains('\0') => ColumnData::String(Some(text.replace('\0', "␀").into())),

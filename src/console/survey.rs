@@ -1,0 +1,162 @@
+//! Keeps the console's picture of the landing folder and of the ledger fresh. Either goes on without the other.
+
+use super::App;
+use super::lanes::{Lane, Worker, reply};
+use crate::control::{self, Entries, Entry, Match};
+use crate::error::{Error, Result};
+use crate::landing::Stamp;
+use crate::load::{Folder, Item};
+use crate::target::ledger::{Load, Which};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How many loads the history shows.
+const HISTORY: u64 = 2_000;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub listing: Arc<Listing>,
+    pub records: Arc<Records>,
+    /// `None` until the database has first answered.
+    pub connection: Option<Result<()>>,
+    /// Files that the operator opened from elsewhere.
+    pub opened: Vec<PathBuf>,
+    /// What each poll keeps from one run to the next, and when it is due.
+    folder: Arc<Mutex<Folder>>,
+    due: [Arc<Mutex<Option<Instant>>>; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub items: Vec<Item>,
+    pub entries: Entries,
+    /// What is wrong with the folder or the control file.
+    pub problem: Option<String>,
+    pub is_known: bool,
+    /// What `entries` were made from.
+    made_from: (Option<Stamp>, Vec<Entry>),
+}
+
+#[derive(Default, PartialEq)]
+pub(super) struct Records {
+    /// Oldest first: the newest ones, and any that may speak for a waiting file.
+    pub loads: Vec<Load>,
+    entries: Vec<Entry>,
+    /// The files of open loads that are not in the landing folder, and their entries' names.
+    elsewhere: Vec<(Item, String)>,
+}
+
+/// A poll takes at most a fiftieth of the time.
+fn schedule(due: &Mutex<Option<Instant>>, started: Instant, least: u64) {
+    let wait = (started.elapsed() * 50).clamp(Duration::from_secs(least), Duration::from_secs(10));
+    *due.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + wait);
+}
+
+impl App {
+    /// Starts the polls that are due. Nothing shows until they answer.
+    pub fn tick(&mut self) {
+        let [folder, ledger] = self
+            .survey
+            .due
+            .clone()
+            .map(|due| due.lock().unwrap_or_else(PoisonError::into_inner).take_if(|due| *due <= Instant::now()).is_some());
+        if folder {
+            self.poll_folder();
+        }
+        // A wrong password is not tried again and again: the server would lock the login.
+        if ledger && !matches!(self.survey.connection, Some(Err(Error::Login(_)))) {
+            self.poll_ledger();
+        }
+    }
+
+    pub fn refresh(&mut self) {
+        self.poll_folder();
+        self.poll_ledger();
+    }
+
+    pub(super) fn poll_folder(&mut self) {
+        let (old, records, opened) = (self.survey.listing.clone(), self.survey.records.clone(), self.survey.opened.clone());
+        let (folder, due) = (self.survey.folder.clone(), self.survey.due[0].clone());
+        self.lanes.run(Lane::Folder, move |worker| {
+            let started = Instant::now();
+            let new = list(worker, &old, &records, &opened, &mut folder.lock().unwrap_or_else(PoisonError::into_inner));
+            schedule(&due, started, 1);
+            let is_same =
+                old.is_known && (&new.items, &new.problem, &new.made_from) == (&old.items, &old.problem, &old.made_from);
+            (!is_same).then_some(())?;
+            reply(move |app| {
+                app.survey.listing = Arc::new(new);
+                app.rebuild_lists();
+            })
+        });
+    }
+
+    fn poll_ledger(&mut self) {
+        let (old, connection, due) = (self.survey.records.clone(), self.survey.connection.clone(), self.survey.due[1].clone());
+        self.lanes.run(Lane::Ledger, move |worker| {
+            let started = Instant::now();
+            let records = read_records(worker);
+            schedule(&due, started, 2);
+            let state = records.as_ref().map(drop).map_err(Error::clone);
+            let records = records.ok().filter(|records| *records != *old);
+            (records.is_some() || connection.as_ref() != Some(&state)).then_some(())?;
+            reply(move |app| {
+                let (first, needs_password) = (app.survey.connection.is_none(), matches!(state, Err(Error::Login(_))));
+                app.survey.connection = Some(state);
+                if let Some(records) = records {
+                    app.survey.records = Arc::new(records);
+                    app.poll_folder();
+                    app.rebuild_lists();
+                }
+                app.ask_destination();
+                if needs_password && app.dialog.is_none() {
+                    app.ask_password();
+                } else if first {
+                    app.finish_earlier_runs();
+                }
+            })
+        });
+    }
+}
+
+fn read_records(worker: &mut Worker) -> Result<Records> {
+    worker.with_session(|session| {
+        let mut loads = [session.loads_of_waiting_files()?, session.ledger.loads(Which::Newest(HISTORY))?].concat();
+        loads.sort_by_key(|load| load.id);
+        loads.dedup_by_key(|load| load.id);
+        let is_elsewhere = |load: &&Load| {
+            load.state.is_open()
+                && load.sources.iter().any(|source| source.archive_path.is_some() || PathBuf::from(&source.name).is_absolute())
+        };
+        let items = |load: &Load| {
+            session.items_of(load).unwrap_or_default().into_iter().map(|item| (item, load.entry.clone())).collect::<Vec<_>>()
+        };
+        let elsewhere = loads.iter().filter(is_elsewhere).flat_map(items).collect();
+        Ok(Records { elsewhere, entries: session.database_entries()?, loads })
+    })
+}
+
+fn list(worker: &Worker, old: &Listing, records: &Records, opened: &[PathBuf], folder: &mut Folder) -> Listing {
+    let config = &worker.config;
+    let made_from = (Stamp::of(&config.control), records.entries.clone());
+    let entries = match old.is_known && old.problem.is_none() && made_from == old.made_from {
+        true => Ok(old.entries.clone()),
+        false => control::file::read(&config.control).and_then(|own| Entries::new(own, records.entries.clone())),
+    };
+    let mut problem = entries.as_ref().err().map(Error::to_string);
+    let entries = entries.unwrap_or_else(|_| old.entries.clone());
+    let mut items = folder.list(config, &entries).inspect_err(|error| problem = Some(error.to_string())).unwrap_or_default();
+    let named = |entry: &str| entries.named(entry).map_or(Match::None, Match::One);
+    for item in items.iter_mut().filter(|item| item.matched == Match::None) {
+        let mended = records.loads.iter().find(|load| item.mends == Some(load.id));
+        item.matched = mended.map_or(Match::None, |load| named(&load.entry));
+    }
+    let reloaded = records.elsewhere.iter().map(|(item, entry)| Item { matched: named(entry), ..item.clone() });
+    for item in reloaded.chain(opened.iter().flat_map(|path| Item::named(config, &entries, path, None).unwrap_or_default())) {
+        if !items.iter().any(|own| own.source() == item.source()) {
+            items.push(item);
+        }
+    }
+    Listing { items, entries, problem, is_known: true, made_from }
+}

@@ -5,7 +5,7 @@ use crate::convert::{Charset, Conventions, Converter, Evidence, SqlType, Value, 
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::source::{Kind, Layout, Pass, Records, Source};
-use crate::words::{name_key, shorten};
+use crate::words::shorten;
 use rustc_hash::FxHashMap;
 
 /// How many different values of a field are counted.
@@ -123,10 +123,16 @@ impl FileProfile {
         });
         let (settled, _) = settle(&columns.collect::<Vec<_>>(), layout.has_semicolons());
         for ((field, conventions), name) in self.fields.iter_mut().zip(settled).zip(&layout.names) {
-            let name = name_key(name);
-            let numbers_something = ["id", "no", "nr", "number", "key", "ref", "code"].iter().any(|end| name.ends_with(end));
-            let dated = ["date", "day", "datum", "time"].iter().any(|word| name.contains(word))
-                || (self.records > 1 && !numbers_something);
+            let lower = name.to_lowercase();
+            let last_word = lower.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("");
+            let is_camel_id = ["Id", "ID", "No"]
+                .iter()
+                .any(|end| name.strip_suffix(end).is_some_and(|start| start.ends_with(char::is_lowercase)));
+            let numbers_something = is_camel_id
+                || ["id", "no", "nr", "ref"].contains(&last_word)
+                || ["number", "key", "code"].iter().any(|end| last_word.ends_with(end));
+            let dated = !numbers_something
+                && (self.records > 1 || ["date", "day", "datum", "time"].iter().any(|word| lower.contains(word)));
             (field.conventions, field.drafted) = (conventions, field.kinds.sql_type(conventions, dated));
         }
     }

@@ -116,7 +116,13 @@ impl Context {
             crate::log::start(&self.config.log);
             let progress = self.progress.clone();
             // A second signal does not wait: whatever is under way is as safe as after a crash.
-            _ = ctrlc::set_handler(move || if progress.is_cancelled() { std::process::abort() } else { progress.cancel() });
+            _ = ctrlc::set_handler(move || {
+                if progress.is_cancelled() {
+                    std::process::abort();
+                }
+                progress.cancel();
+                tracing::info!("asked to stop");
+            });
         }
         Session::open(self.config.clone(), self.password.clone(), access, self.progress.clone())
     }

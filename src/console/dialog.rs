@@ -114,6 +114,7 @@ impl Prompt {
                     self.typed();
                 }
             }
+            "Ctrl-U" => self.input.clear().then(|| self.typed()).unwrap_or(()),
             // The text area takes these for line breaks.
             "Ctrl-M" | "Ctrl-J" => {}
             _ => self.input.input(key).then(|| self.typed()).unwrap_or(()),

@@ -354,9 +354,7 @@ impl App {
         // What the prompt cannot show as it is must not be written back changed.
         let start = if crate::words::visible(&old) == old && !old.ends_with('…') { old.clone() } else { String::new() };
         let prompt = Prompt::new(&start, move |app, new| {
-            planned
-                .convert(new, &mut Default::default(), &mut String::new())
-                .map_err(|(cause, expected)| cause.reason(Some(expected)))?;
+            planned.accepts(new).map_err(|(cause, expected)| cause.reason(Some(expected)))?;
             let (load, column, old, new) = (load.clone(), column.clone(), old.clone(), new.to_owned());
             app.start_work(load.files(), move |session, _| {
                 session.correct(&load, part, line, &column, &old, &new).map(|()| None)

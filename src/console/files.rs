@@ -19,6 +19,7 @@ pub(super) struct FileList {
     pub rows: Vec<FileRow>,
     pub cursor: Cursor,
     pub filter: String,
+    applied_filter: String,
     pub order: Order,
     pub marked: HashSet<Source>,
     /// What the start of each file showed, under which stamp and entry.
@@ -95,9 +96,12 @@ impl App {
         let mut rows: Vec<FileRow> = listing.items.iter().enumerate().map(row).collect();
         let (filter, entry) =
             (self.files.filter.to_lowercase(), |row: &FileRow| listing.items[row.item].entry().map_or("", |entry| entry.name()));
+        // A file does not leave the list from under the operator because their own work changed its state.
+        let is_new_filter = std::mem::replace(&mut self.files.applied_filter, filter.clone()) != filter;
+        let selected = self.subject.as_ref().filter(|_| !is_new_filter).map(|subject| &subject.item.file.path);
+        let words = |row: &FileRow| format!("{} {} {}", self.item_of(*row).label(), entry(row), self.state_of(*row).0.name());
         rows.retain(|row| {
-            filter.is_empty()
-                || has_words(&format!("{} {} {}", self.item_of(*row).label(), entry(row), self.state_of(*row).0.name()), &filter)
+            filter.is_empty() || Some(&self.item_of(*row).file.path) == selected || has_words(&words(row), &filter)
         });
         match self.files.order {
             Order::Name => {}

@@ -1,6 +1,6 @@
 //! One column's rules, applied to one cell.
 
-use super::{Cause, Charset, Conventions, DateOrder, DecimalMark, Evidence, Length, SqlType, Value, moment, number};
+use super::{Cause, Charset, Conventions, DateOrder, DecimalMark, Evidence, Length, Moment, SqlType, Value, moment, number};
 use chrono::format::{Item, StrftimeItems};
 
 /// What an entry says about reading one column.
@@ -60,35 +60,53 @@ impl Converter {
         before != (self.date_order, self.decimal_mark)
     }
 
-    #[inline(always)]
     pub fn convert<'a>(&self, cell: &'a str, evidence: &mut Evidence) -> Result<Value<'a>, Cause> {
+        let mut value = Value::Null;
+        self.convert_into(cell, evidence, &mut value).map(|()| value)
+    }
+
+    /// Each arm hands its value over itself. Gathered into one `Result` first, values pass through memory, at twice the cost.
+    #[inline(always)]
+    pub fn convert_into<'a>(&self, cell: &'a str, evidence: &mut Evidence, sink: &mut impl Sink<'a>) -> Result<(), Cause> {
         let first = cell.as_bytes().first().copied().unwrap_or(0);
         let last = cell.as_bytes().last().copied().unwrap_or(0);
         let is_text = self.sql_type.is_text();
-        let bare = first.is_ascii_graphic() && last.is_ascii_graphic();
-        let text = if bare || (is_text && !self.rules.trim) { cell } else { cell.trim() };
+        let text = if (is_text && !self.rules.trim) || (first.is_ascii_graphic() && last.is_ascii_graphic()) {
+            cell
+        } else {
+            cell.trim()
+        };
         let is_null = match &self.rules.nulls {
             None => text.is_empty() || (!is_text && text.len() == 4 && text.eq_ignore_ascii_case("null")),
             Some(nulls) => nulls.iter().any(|null| null.eq_ignore_ascii_case(text)),
         };
         // bcp writes an empty string as one NUL, to tell it from NULL.
-        if is_null || (text == "\0" && !is_text) {
-            return self.null();
+        let is_nul = first == 0 && text.len() == 1;
+        if is_null || (is_nul && !is_text) {
+            return self.null().map(|_| sink.take(Value::Null));
         }
         match self.sql_type {
-            SqlType::Text { unicode, length, .. } => self.text(if text == "\0" { "" } else { text }, unicode, length),
+            SqlType::Text { unicode, length, .. } => {
+                let text = if is_nul { "" } else { text };
+                self.measure(text, unicode, length)?;
+                sink.take(Value::Text(text));
+            }
             SqlType::TinyInt | SqlType::SmallInt | SqlType::Int | SqlType::BigInt => {
-                Ok(Value::Int(self.units(text, evidence)? as i64))
+                sink.take(Value::Int(self.units(text, evidence)? as i64))
             }
             SqlType::Decimal { .. } | SqlType::Money | SqlType::SmallMoney => {
-                Ok(Value::Decimal { units: self.units(text, evidence)?, scale: self.range.2 })
+                sink.take(Value::Decimal { units: self.units(text, evidence)?, scale: self.range.2 })
             }
-            SqlType::Real | SqlType::Float => self.float(text, evidence),
-            SqlType::Bit => read_bit(text).map(|bit| Value::Int(bit.into())).ok_or(Cause::NotBit),
-            SqlType::Guid => read_guid(text).map(Value::Guid).ok_or(Cause::NotGuid),
-            SqlType::Binary { length, .. } => read_hex(text, length),
-            _ => Ok(Value::Moment(self.written(text, evidence).ok_or(Cause::NotDate)?.fit(self.sql_type, self.rules.round)?)),
+            SqlType::Real | SqlType::Float => sink.take(Value::Float(self.float(text, evidence)?)),
+            SqlType::Bit => sink.take(Value::Int(read_bit(text).ok_or(Cause::NotBit)?.into())),
+            SqlType::Guid => sink.take(Value::Guid(read_guid(text).ok_or(Cause::NotGuid)?)),
+            SqlType::Binary { length, .. } => sink.take(Value::Hex(read_hex(text, length)?)),
+            _ => match moment::iso(text.as_bytes()).filter(|_| self.pattern.is_none()) {
+                Some(written) => sink.take(Value::Moment(written.fit(self.sql_type, self.rules.round)?)),
+                None => sink.take(Value::Moment(self.spelled_moment(text, evidence)?)),
+            },
         }
+        Ok(())
     }
 
     /// The value of a cell that is not there.
@@ -98,22 +116,26 @@ impl Converter {
     }
 
     #[inline(always)]
-    fn text<'a>(&self, text: &'a str, unicode: bool, length: Length) -> Result<Value<'a>, Cause> {
-        let fits = match unicode {
-            true => text.len() <= length.limit() || Charset::utf16_length(text.as_bytes()) <= length.limit(),
-            false => self.rules.charset.measure(text)? <= length.limit(),
+    fn measure(&self, text: &str, unicode: bool, length: Length) -> Result<(), Cause> {
+        let fits = match (unicode, self.rules.charset) {
+            (true, _) | (_, Charset::Any) if text.len() <= length.limit() => true,
+            (true, _) => Charset::utf16_length(text.as_bytes()) <= length.limit(),
+            (false, charset) => charset.measure(text)? <= length.limit(),
         };
-        if fits { Ok(Value::Text(text)) } else { Err(Cause::TooLong) }
+        if fits { Ok(()) } else { Err(Cause::TooLong) }
     }
 
     #[inline(always)]
-    fn number(&self, text: &str, evidence: &mut Evidence) -> Result<number::Number, Cause> {
-        if let Some(number) = number::plain(text.as_bytes(), self.decimal_mark.byte()) {
-            if number.exponent != 0 {
-                evidence.see_plain_number(text, -number.exponent, self.decimal_mark);
-            }
-            return Ok(number);
+    fn plain_number(&self, text: &str, evidence: &mut Evidence) -> Option<number::Number> {
+        let number = number::plain(text.as_bytes(), self.decimal_mark.byte())?;
+        if number.exponent != 0 {
+            evidence.see_plain_number(text, -number.exponent, self.decimal_mark);
         }
+        Some(number)
+    }
+
+    #[inline(never)]
+    fn decorated_number(&self, text: &str, evidence: &mut Evidence) -> Result<number::Number, Cause> {
         evidence.see_number(text);
         number::decorated(text, self.decimal_mark).ok_or(Cause::NotNumber)
     }
@@ -121,39 +143,56 @@ impl Converter {
     #[inline(always)]
     fn units(&self, text: &str, evidence: &mut Evidence) -> Result<i128, Cause> {
         let (least, most, scale) = self.range;
-        let units = self.number(text, evidence)?.units(scale, self.rules.round)?;
+        let units = match self.plain_number(text, evidence) {
+            Some(number) => number.units(scale, self.rules.round)?,
+            None => self.decorated_number(text, evidence)?.units(scale, self.rules.round)?,
+        };
         if (least..=most).contains(&units) { Ok(units) } else { Err(Cause::Range) }
     }
 
     #[inline(always)]
-    fn float(&self, text: &str, evidence: &mut Evidence) -> Result<Value<'static>, Cause> {
-        let number = self.number(text, evidence)?;
-        let wide = number.to_f64();
+    fn float(&self, text: &str, evidence: &mut Evidence) -> Result<f64, Cause> {
+        let (wide, is_zero) = match self.plain_number(text, evidence) {
+            Some(number) => (number.to_f64(), number.digits == 0),
+            None => self.decorated_number(text, evidence).map(|number| (number.to_f64(), number.digits == 0))?,
+        };
         let (value, normal) = if self.sql_type == SqlType::Real {
             (f64::from(wide as f32), (wide as f32).is_normal())
         } else {
             (wide, wide.is_normal())
         };
-        if normal || number.digits == 0 { Ok(Value::Float(value)) } else { Err(Cause::Range) }
+        if normal || is_zero { Ok(value) } else { Err(Cause::Range) }
     }
 
-    #[inline(always)]
-    fn written(&self, text: &str, evidence: &mut Evidence) -> Option<moment::Written> {
-        if let Some(pattern) = &self.pattern {
-            return moment::read_by_pattern(text, pattern);
-        }
-        let written = moment::read(text, self.date_order);
+    #[inline(never)]
+    fn spelled_moment(&self, text: &str, evidence: &mut Evidence) -> Result<Moment, Cause> {
+        let written = self
+            .pattern
+            .as_ref()
+            .map_or_else(|| moment::spelled(text, self.date_order), |pattern| moment::read_by_pattern(text, pattern));
         match written {
             Some(moment::Written { by_order: true, date: Some(date), .. }) => evidence.see_read_date(text, date, self.date_order),
-            Some(_) => {}
-            None => evidence.see_date(text),
+            None if self.pattern.is_none() => evidence.see_date(text),
+            _ => {}
         }
-        written
+        written.ok_or(Cause::NotDate)?.fit(self.sql_type, self.rules.round)
     }
 }
 
-#[inline]
-pub fn read_bit(text: &str) -> Option<bool> {
+/// Takes a converted value.
+pub trait Sink<'a> {
+    fn take(&mut self, value: Value<'a>);
+}
+
+impl<'a> Sink<'a> for Value<'a> {
+    #[inline(always)]
+    fn take(&mut self, value: Value<'a>) {
+        *self = value;
+    }
+}
+
+#[inline(always)]
+fn read_bit(text: &str) -> Option<bool> {
     const WORDS: [[&str; 2]; 8] = [
         ["false", "true"],
         ["n", "y"],
@@ -180,10 +219,10 @@ pub fn read_guid(text: &str) -> Option<u128> {
     })
 }
 
-fn read_hex(text: &str, length: Length) -> Result<Value<'_>, Cause> {
+fn read_hex(text: &str, length: Length) -> Result<&str, Cause> {
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
     if !digits.len().is_multiple_of(2) || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(Cause::NotHex);
     }
-    if digits.len() / 2 <= length.limit() { Ok(Value::Hex(digits)) } else { Err(Cause::TooLong) }
+    if digits.len() / 2 <= length.limit() { Ok(digits) } else { Err(Cause::TooLong) }
 }

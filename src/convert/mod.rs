@@ -10,7 +10,7 @@ mod types;
 mod value;
 
 pub use cause::Cause;
-pub use converter::{Converter, Rules, read_bit, read_guid};
+pub use converter::{Converter, Rules, Sink, read_guid};
 pub use evidence::{Conventions, DateOrder, DecimalMark, Evidence, Question, Topic, settle};
 pub use text::Charset;
 pub use types::{Length, SqlType};

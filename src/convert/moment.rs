@@ -4,6 +4,8 @@ use super::value::{TICKS_PER_DAY, TICKS_PER_SECOND};
 use super::{Cause, DateOrder, Moment, SqlType};
 use chrono::format::{Item, Parsed};
 use chrono::{Datelike, NaiveDate, Timelike};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// What a cell says, before a column type is applied.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -121,7 +123,7 @@ impl Written {
         let mut moment = Moment { date: self.date.unwrap_or_default(), ticks: self.ticks.unwrap_or(0), offset_minutes };
         let whole_second = moment.ticks.is_multiple_of(TICKS_PER_SECOND) && self.beyond_ticks.is_none();
         if !whole_second || (moment.ticks != 0 && matches!(sql_type, SqlType::Date | SqlType::SmallDateTime)) {
-            moment.ticks = self.rounded_ticks(sql_type, round)?;
+            moment.ticks = Self::rounded_ticks(moment.ticks, self.beyond_ticks, sql_type, round)?;
             if moment.ticks == TICKS_PER_DAY {
                 (moment.date, moment.ticks) = (moment.date.succ_opt().filter(|_| !is_time).ok_or(Cause::Range)?, 0);
             }
@@ -136,8 +138,7 @@ impl Written {
         if within && (1..=9999).contains(&year) { Ok(moment) } else { Err(Cause::Range) }
     }
 
-    fn rounded_ticks(&self, sql_type: SqlType, round: bool) -> Result<u64, Cause> {
-        let ticks = self.ticks.unwrap_or(0);
+    fn rounded_ticks(ticks: u64, beyond_ticks: Option<u8>, sql_type: SqlType, round: bool) -> Result<u64, Cause> {
         let step = match sql_type {
             SqlType::Date => return if round { Ok(0) } else { Err(Cause::TimeOfDay) },
             SqlType::DateTime => {
@@ -147,7 +148,7 @@ impl Written {
             SqlType::SmallDateTime => 60 * TICKS_PER_SECOND,
             _ => 10u64.pow(7 - u32::from(sql_type.second_digits().unwrap_or(7))),
         };
-        match self.beyond_ticks {
+        match beyond_ticks {
             None if ticks.is_multiple_of(step) => Ok(ticks),
             _ if !round => Err(Cause::Fraction),
             Some(digit) if step == 1 => Ok(ticks + u64::from(digit >= 5)),
@@ -175,10 +176,6 @@ fn full_year(year: u32, digits: usize) -> Option<u32> {
     }
 }
 
-fn is_word(word: &str, name: &str) -> bool {
-    word.chars().flat_map(char::to_lowercase).eq(name.chars())
-}
-
 /// Whether `word` is an English month, whole or in three letters.
 pub fn is_month(word: &str) -> bool {
     MONTHS.iter().any(|names| {
@@ -187,9 +184,19 @@ pub fn is_month(word: &str) -> bool {
 }
 
 fn month_named(word: &str) -> Option<u32> {
-    let short = MONTHS.iter().position(|names| names[..3].eq_ignore_ascii_case(word));
-    let found = short.or_else(|| MONTHS.iter().position(|names| names.split(' ').any(|name| is_word(word, name))));
-    found.map(|index| index as u32 + 1)
+    static NAMED: LazyLock<FxHashMap<&str, u32>> = LazyLock::new(|| {
+        MONTHS
+            .iter()
+            .zip(1..)
+            .flat_map(|(names, month)| names.split(' ').chain([&names[..3]]).map(move |name| (name, month)))
+            .collect()
+    });
+    let mut lower = [0; 16];
+    let lower = lower.get_mut(..word.len())?;
+    lower.copy_from_slice(word.as_bytes());
+    lower.make_ascii_lowercase();
+    let found = NAMED.get(str::from_utf8(lower).ok()?);
+    found.or_else(|| (!word.is_ascii()).then(|| NAMED.get(word.to_lowercase().as_str())).flatten()).copied()
 }
 
 /// The text not yet read.

@@ -120,26 +120,27 @@ impl Number {
     #[inline(always)]
     pub fn units(&self, scale: u8, round: bool) -> Result<i128, Cause> {
         let shift = self.exponent + i32::from(scale);
-        let magnitude = if shift == 0 && !self.dropped { self.digits } else { self.shifted(shift, round)? };
+        let magnitude =
+            if shift == 0 && !self.dropped { self.digits } else { Self::shifted(self.digits, self.dropped, shift, round)? };
         let magnitude = i128::try_from(magnitude).map_err(|_| Cause::Range)?;
         Ok(if self.negative { -magnitude } else { magnitude })
     }
 
-    fn shifted(&self, shift: i32, round: bool) -> Result<u128, Cause> {
+    fn shifted(digits: u128, dropped: bool, shift: i32, round: bool) -> Result<u128, Cause> {
         let power = POWERS.get(shift.unsigned_abs() as usize);
         match power {
-            _ if self.digits == 0 => Ok(0),
+            _ if digits == 0 => Ok(0),
             // With the first dropped digit gone there is nothing sure to round by.
-            _ if shift == 0 && self.dropped => Err(Cause::Decimals),
-            _ if shift >= 0 => power.and_then(|power| self.digits.checked_mul(*power)).ok_or(Cause::Range),
-            Some(power) if round => Ok(self.digits / power + u128::from(self.digits % power >= power / 2)),
-            Some(power) if self.digits.is_multiple_of(*power) && !self.dropped => Ok(self.digits / power),
+            _ if shift == 0 && dropped => Err(Cause::Decimals),
+            _ if shift >= 0 => power.and_then(|power| digits.checked_mul(*power)).ok_or(Cause::Range),
+            Some(power) if round => Ok(digits / power + u128::from(digits % power >= power / 2)),
+            Some(power) if digits.is_multiple_of(*power) && !dropped => Ok(digits / power),
             None if round => Ok(0),
             _ => Err(Cause::Decimals),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> f64 {
         const EXACT: [f64; 23] = [
             1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
@@ -149,15 +150,15 @@ impl Number {
         let magnitude = match EXACT.get(self.exponent.unsigned_abs() as usize) {
             Some(power) if self.digits < 1 << 53 && self.exponent < 0 => self.digits as i64 as f64 / power,
             Some(power) if self.digits < 1 << 53 => self.digits as i64 as f64 * power,
-            _ => self.parsed_f64(),
+            _ => Self::parsed_f64(self.digits, self.exponent),
         };
         if self.negative && magnitude != 0.0 { -magnitude } else { magnitude }
     }
 
-    fn parsed_f64(self) -> f64 {
+    fn parsed_f64(number: u128, power: i32) -> f64 {
         let (mut text, mut length) = ([0u8; 56], 0);
         let (mut digits, mut exponent) = (itoa::Buffer::new(), itoa::Buffer::new());
-        for part in [digits.format(self.digits), "e", exponent.format(self.exponent)] {
+        for part in [digits.format(number), "e", exponent.format(power)] {
             text[length..length + part.len()].copy_from_slice(part.as_bytes());
             length += part.len();
         }

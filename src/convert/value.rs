@@ -54,7 +54,8 @@ impl Value<'_> {
             Self::Float(number) if sql_type == SqlType::Real => _ = write!(out, "{:?}", number as f32),
             Self::Float(number) => _ = write!(out, "{number:?}"),
             Self::Moment(moment) => {
-                let (text, range) = moment.iso(sql_type);
+                let mut text = [0; 34];
+                let range = moment.iso(sql_type, &mut text);
                 out.extend(text[range].iter().map(|&byte| char::from(byte)));
             }
             Self::Text(text) | Self::Hex(text) => out.push_str(text),
@@ -106,24 +107,24 @@ impl Moment {
         Self { date: date(day), ticks, offset_minutes }
     }
 
-    /// ISO text without an allocation: a buffer, and the part of it that `sql_type` uses.
-    #[inline]
-    pub fn iso(&self, sql_type: SqlType) -> ([u8; 34], std::ops::Range<usize>) {
-        let mut text = *b"0000-00-00 00:00:00.0000000       ";
+    /// Writes ISO text without an allocation, and returns the part of `text` that `sql_type` uses.
+    #[inline(always)]
+    pub fn iso(self, sql_type: SqlType, text: &mut [u8; 34]) -> std::ops::Range<usize> {
+        *text = *b"0000-00-00 00:00:00.0000000       ";
         let two = |text: &mut [u8; 34], at: usize, number: u32| {
             text[at] = b'0' + (number / 10) as u8;
             text[at + 1] = b'0' + (number % 10) as u8;
         };
         let year = self.date.year() as u32;
         for (at, number) in [(0, year / 100), (2, year % 100), (5, self.date.month()), (8, self.date.day())] {
-            two(&mut text, at, number);
+            two(text, at, number);
         }
         if sql_type == SqlType::Date {
-            return (text, 0..10);
+            return 0..10;
         }
         let (seconds, mut fraction) = ((self.ticks / TICKS_PER_SECOND) as u32, self.ticks % TICKS_PER_SECOND);
         for (at, number) in [(11, seconds / 3600), (14, seconds / 60 % 60), (17, seconds % 60)] {
-            two(&mut text, at, number);
+            two(text, at, number);
         }
         let mut end = 19;
         if fraction > 0 {
@@ -136,11 +137,11 @@ impl Moment {
         if let SqlType::DateTimeOffset(_) = sql_type {
             let minutes = u32::from(self.offset_minutes.unsigned_abs());
             text[end..end + 6].copy_from_slice(if self.offset_minutes < 0 { b"-00:00" } else { b"+00:00" });
-            two(&mut text, end + 1, minutes / 60);
-            two(&mut text, end + 4, minutes % 60);
+            two(text, end + 1, minutes / 60);
+            two(text, end + 4, minutes % 60);
             end += 6;
         }
-        (text, if let SqlType::Time(_) = sql_type { 11..end } else { 0..end })
+        if let SqlType::Time(_) = sql_type { 11..end } else { 0..end }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Failed, Plan, Planned};
 use crate::control::{Feed, Lineage};
-use crate::convert::{Cause, Charset, Converter, Evidence, SqlType, Value, number};
+use crate::convert::{Cause, Charset, Converter, Evidence, Sink, SqlType, Value, number};
 use crate::source::{Kind, Record, Records, Skip};
 use crate::target::ledger::{Counts, place};
 use crate::target::{Batch, Cell};
@@ -55,6 +55,23 @@ pub(super) struct Problem {
     pub reason: Option<String>,
 }
 
+/// Counts a column's NULLs, and stores its values unless this is only a check.
+struct Store<'a> {
+    rows: Option<&'a mut Batch>,
+    column: &'a Planned,
+    nulls: &'a mut u64,
+}
+
+impl Sink<'_> for Store<'_> {
+    #[inline(always)]
+    fn take(&mut self, value: Value) {
+        *self.nulls += u64::from(matches!(value, Value::Null));
+        if let Some(rows) = &mut self.rows {
+            rows.push(value, self.column.staged.sql_type, self.column.form);
+        }
+    }
+}
+
 impl Tally {
     pub fn new(plan: &Plan) -> Self {
         Self { nulls: vec![0; plan.columns.len()], evidence: vec![Evidence::default(); plan.columns.len()], ..Self::default() }
@@ -105,14 +122,20 @@ impl Plan {
     }
 
     /// The value of one column in one record.
+    pub(super) fn value<'a>(&'a self, index: usize, record: &Record<'a>, spelling: &'a mut String) -> Result<Value<'a>, Failed> {
+        let mut value = Value::Null;
+        self.value_into(index, record, &mut Evidence::unwatched(), spelling, &mut value).map(|()| value)
+    }
+
     #[inline(always)]
-    pub(super) fn value<'a>(
+    fn value_into<'a>(
         &'a self,
         index: usize,
         record: &Record<'a>,
         evidence: &mut Evidence,
         spelling: &'a mut String,
-    ) -> Result<Value<'a>, Failed> {
+        sink: &mut impl Sink<'a>,
+    ) -> Result<(), Failed> {
         let column = &self.columns[index];
         let cell = match (self.correction(record.line, index), self.field_of(column, record), &column.feed) {
             (Some(corrected), ..) => corrected,
@@ -120,11 +143,15 @@ impl Plan {
             (.., Some(Feed::Constant(text))) => text,
             _ if column.staged.lineage == Some(Lineage::Line) => {
                 itoa::Buffer::new().format(record.line).clone_into(spelling);
-                return column.converter.convert(spelling, evidence).map_err(|cause| (cause, column.staged.sql_type));
+                return column
+                    .converter
+                    .convert(spelling, evidence)
+                    .map(|value| sink.take(value))
+                    .map_err(|cause| (cause, column.staged.sql_type));
             }
-            _ => return column.converter.null().map_err(|cause| (cause, column.staged.sql_type)),
+            _ => return column.converter.null().map(|_| sink.take(Value::Null)).map_err(|cause| (cause, column.staged.sql_type)),
         };
-        column.convert(cell, evidence, spelling)
+        column.convert_into(cell, evidence, spelling, sink)
     }
 
     /// The text behind `value`, for a person to read.
@@ -142,7 +169,7 @@ impl Plan {
         let mut block = Converted { tally: Tally::new(self), ..Converted::default() };
         let stores = matches!(purpose, Purpose::Stage { .. });
         if stores {
-            block.rows = Batch::with_capacity((records.size() / 7).min(1 << 16), records.size().min(1 << 20));
+            block.rows = Batch::with_capacity((records.size() / 6).min(1 << 16), records.size().min(1 << 20));
         }
         let (totalled, mut spelling) = (self.totalled(), String::new());
         while let Some(record) = records.read() {
@@ -161,17 +188,12 @@ impl Plan {
                 block.tally.counts.rejected += 1;
                 continue;
             }
-            for (index, (column, evidence)) in self.columns.iter().zip(&mut block.tally.evidence).enumerate() {
-                match self.value(index, &record, evidence, &mut spelling) {
-                    Ok(value) => {
-                        if matches!(value, Value::Null) {
-                            block.tally.nulls[index] += 1;
-                        }
-                        if stores {
-                            block.rows.push(value, column.staged.sql_type, column.form);
-                        }
-                    }
-                    Err(failed) => block.problems.push(self.problem(index, &record, failed)),
+            for (index, ((column, evidence), nulls)) in
+                self.columns.iter().zip(&mut block.tally.evidence).zip(&mut block.tally.nulls).enumerate()
+            {
+                let mut sink = Store { rows: stores.then_some(&mut block.rows), column, nulls };
+                if let Err(failed) = self.value_into(index, &record, evidence, &mut spelling, &mut sink) {
+                    block.problems.push(self.problem(index, &record, failed));
                 }
             }
             if let Some((index, reader)) = &totalled

@@ -5,13 +5,13 @@ use crate::analysis::{self, Depth};
 use crate::config::Config;
 use crate::control::{Binding, Column, Entry, Feed, Lineage, Mode, Origin};
 use crate::convert::{
-    Cause, Charset, Conventions, Converter, DateOrder, Evidence, Moment, Question, Rules, SqlType, Value, settle,
+    Cause, Charset, Conventions, Converter, DateOrder, Evidence, Moment, Question, Rules, Sink, SqlType, Value, settle,
 };
 use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
 use crate::source::detect::Finding;
 use crate::source::{Layout, Source};
-use crate::target::ledger::Correction;
+use crate::target::ledger::{Correction, Detail};
 use crate::target::{self, Cell, Dialect, Form, StagedColumn, Table, TableColumn, TableName};
 use crate::words::{list, same_name};
 use std::collections::{BTreeMap, HashMap};
@@ -113,6 +113,14 @@ impl Destination {
         let table = self.table.as_ref().filter(|_| entry.mode != Mode::Recreate)?;
         let own = table.column(column)?;
         own.sql_type.filter(|old| to.holds(*old) && !old.holds(to)).map(|_| self.dialect.widen(table, own, to))
+    }
+
+    /// Whether what a load checked its cells against still holds. A table made since may be just the one it would have made.
+    pub(super) fn still_fits(table: Option<&Table>, detail: &Detail) -> bool {
+        let takes_all = |table: &Table| {
+            detail.staging.columns.iter().all(|own| table.column(&own.name).is_some_and(|column| column.fits(own)))
+        };
+        Self::shape(table, &detail.entry) == detail.table_shape || (detail.table_shape.is_empty() && table.is_some_and(takes_all))
     }
 
     /// Changes whenever a column does.
@@ -347,20 +355,24 @@ impl Planned {
         }
     }
 
-    /// A cell's value in the staged type. `spelling` is room for a second conversion.
+    /// Hands `sink` a cell's value in the staged type. `spelling` is room for a second conversion.
     #[inline(always)]
-    pub fn convert<'a>(
+    pub(super) fn convert_into<'a>(
         &self,
         cell: &'a str,
         evidence: &mut Evidence,
         spelling: &'a mut String,
-    ) -> std::result::Result<Value<'a>, Failed> {
-        let value = self.converter.convert(cell, evidence).map_err(|cause| (cause, self.converter.sql_type))?;
+        sink: &mut impl Sink<'a>,
+    ) -> std::result::Result<(), Failed> {
         if self.narrower.is_none() && !self.coerces {
-            Ok(value)
-        } else {
-            self.fit_destination(value, spelling).map_err(|cause| (cause, self.staged.sql_type))
+            return self.converter.convert_into(cell, evidence, sink).map_err(|cause| (cause, self.converter.sql_type));
         }
+        let value = self.converter.convert(cell, evidence).map_err(|cause| (cause, self.converter.sql_type))?;
+        self.fit_destination(value, spelling).map(|value| sink.take(value)).map_err(|cause| (cause, self.staged.sql_type))
+    }
+
+    pub fn accepts(&self, cell: &str) -> std::result::Result<(), Failed> {
+        self.convert_into(cell, &mut Evidence::unwatched(), &mut String::new(), &mut Value::Null)
     }
 
     fn fit_destination<'a>(&self, value: Value<'a>, spelling: &'a mut String) -> std::result::Result<Value<'a>, Cause> {

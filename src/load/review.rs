@@ -146,7 +146,7 @@ impl Session {
         if load.state.is_open() {
             let standing = self.standing(&load, &detail)?;
             let change = self.change(&load, &detail, &standing.name, standing.table.as_ref(), &standing.supersedes);
-            if Destination::shape(standing.table.as_ref(), &detail.entry) == detail.table_shape {
+            if Destination::still_fits(standing.table.as_ref(), &detail) {
                 (effect, alterations) = (change.foresee(&mut *self.ledger.target, load.counts.staged)?, change.alterations()?);
             }
             holds = self.holds(&load, &detail, &standing, effect.removed)?;
@@ -172,13 +172,7 @@ impl Session {
     pub(super) fn holds(&mut self, load: &Load, detail: &Detail, standing: &Standing, replaced: u64) -> Result<Vec<Hold>> {
         let (entry, staged) = (&detail.entry, load.counts.staged);
         let mut holds = Hold::of_content(entry, load.counts, detail.question.as_ref(), &detail.mismatches);
-        // A table that an earlier load of the same entry has created since is just what this one would have made.
-        let fits = |table: &Table| {
-            detail.table_shape.is_empty()
-                && detail.staging.columns.iter().all(|own| table.column(&own.name).is_some_and(|column| column.fits(own)))
-        };
-        if Destination::shape(standing.table.as_ref(), entry) != detail.table_shape && !standing.table.as_ref().is_some_and(fits)
-        {
+        if !Destination::still_fits(standing.table.as_ref(), detail) {
             holds.push(Hold::Outdated(format!("{} changed after the file was staged; stage it again", standing.name)));
         }
         let within = |allowance: Allowance| allowance.allows(replaced.saturating_sub(staged), replaced);

@@ -196,7 +196,7 @@ impl Session {
         let may_have_changed = detail.groups.iter().any(|group| group.cause.is_found_by_database())
             || (detail.question.is_some() && (destination.settled != detail.conventions || self.config.date_order.is_some()));
         Ok(detail.saved_entry == request.entry.fingerprint()
-            && detail.table_shape == Destination::shape(destination.table.as_ref(), &detail.entry)
+            && Destination::still_fits(destination.table.as_ref(), &detail)
             && !may_have_changed)
     }
 
@@ -274,6 +274,7 @@ impl Session {
             let settled = plan.own_columns().iter().filter(|column| column.conventions != Default::default());
             detail.conventions.extend(settled.map(|column| (column.staged.name.to_lowercase(), column.conventions)));
         }
+        crash_point("rows sent");
         self.progress.step("verifying");
         self.ledger.target.verify(&dialect.bulk_table(&tables[0]), Some(load.counts.staged))?;
         tables[1..].iter().try_for_each(|raw| self.ledger.target.verify(&dialect.bulk_table(raw), None))?;

@@ -1,7 +1,7 @@
 //! Any stretch of a file as its plan reads it, and searches through it, without holding the file in memory.
 
 use super::{Failed, Plan};
-use crate::convert::{Evidence, Value};
+use crate::convert::Value;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::source::{Kind, Layout, Pass, Position, Record, Source};
@@ -146,8 +146,9 @@ impl View {
             (Wanted::Failure, _) if matches!(record.kind, Kind::Skipped(_)) => None,
             (Wanted::Failure, None) => self.fault(record).map(|_| 0),
             (Wanted::Failure, Some(plan)) if plan.fault_of(record).is_some() => Some(0),
-            (Wanted::Failure, Some(plan)) => (0..plan.own_columns().len())
-                .find(|index| plan.value(*index, record, &mut Evidence::unwatched(), &mut String::new()).is_err()),
+            (Wanted::Failure, Some(plan)) => {
+                (0..plan.own_columns().len()).find(|index| plan.value(*index, record, &mut String::new()).is_err())
+            }
         }
     }
 
@@ -176,7 +177,7 @@ impl View {
             Some(plan) => {
                 let converted = plan.own_columns().iter().enumerate().map(|(index, column)| {
                     let mut spelling = String::new();
-                    let value = plan.value(index, record, &mut Evidence::unwatched(), &mut spelling);
+                    let value = plan.value(index, record, &mut spelling);
                     let value = value.map(|value| {
                         (value != Value::Null).then(|| shorten(&value.spelled(column.staged.sql_type), SHOWN).into_owned())
                     });

@@ -44,6 +44,8 @@ pub struct Delimited {
     pub escape: Option<char>,
     /// A run of spaces is one delimiter.
     pub runs: bool,
+    /// A space after the delimiter belongs to it.
+    pub spaced: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -83,13 +83,21 @@ pub(super) struct DelimitedSplitter<'a> {
     quote: Option<u8>,
     escape: Option<u8>,
     runs: bool,
+    spaced: bool,
 }
 
 impl<'a> DelimitedSplitter<'a> {
     pub fn new(dialect: &'a Delimited) -> Self {
         let (delimiter, quote) = (dialect.delimiter.as_bytes(), dialect.quote.map(|quote| quote as u8));
         let escape = dialect.escape.map(|escape| escape as u8).filter(|escape| Some(*escape) != quote);
-        Self { delimiter, first: delimiter.first().copied().unwrap_or(b'\n'), quote, escape, runs: dialect.runs }
+        Self {
+            delimiter,
+            first: delimiter.first().copied().unwrap_or(b'\n'),
+            quote,
+            escape,
+            runs: dialect.runs,
+            spaced: dialect.spaced,
+        }
     }
 
     #[inline(always)]
@@ -120,6 +128,9 @@ impl<'a> DelimitedSplitter<'a> {
                 return Split::Whole { end: after_break(text, end), lines };
             }
             at = end + self.delimiter.len();
+            if self.spaced && text.get(at) == Some(&b' ') {
+                at += 1;
+            }
         }
     }
 

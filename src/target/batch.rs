@@ -78,25 +78,33 @@ impl Batch {
 
     #[inline(always)]
     pub fn push(&mut self, value: Value, sql_type: SqlType, form: Form) {
-        let cell = match (value, form) {
-            (Value::Null, _) => Cell::Null,
-            (Value::Int(number), _) => Cell::Int(number),
-            (Value::Float(number), _) => Cell::Float(number),
-            (Value::Text(text), _) => return self.push_text(text.as_bytes()),
-            (Value::Decimal { units, .. }, Form::Native) => Cell::Int(units as i64),
+        match (value, form) {
+            (Value::Null, _) => self.cells.push(Cell::Null),
+            (Value::Int(number), _) => self.cells.push(Cell::Int(number)),
+            (Value::Float(number), _) => self.cells.push(Cell::Float(number)),
+            (Value::Text(text), _) => self.push_text(text.as_bytes()),
+            (Value::Decimal { units, .. }, Form::Native) => self.cells.push(Cell::Int(units as i64)),
             (Value::Decimal { units, scale }, Form::Number) => match Cell::exact_number(units, scale) {
-                Some(number) => number,
-                None => return self.push_spelled(value, sql_type),
+                Some(Cell::Float(number)) => self.cells.push(Cell::Float(number)),
+                Some(number) => self.cells.push(number),
+                None => self.push_spelled(Value::Decimal { units, scale }, sql_type),
             },
-            (Value::Moment(moment), Form::Native) => Cell::from(moment),
-            (Value::Moment(moment), _) => {
-                let (text, range) = moment.iso(sql_type);
-                return self.push_text(&text[range]);
-            }
-            (Value::Hex(digits), _) => self.decode(digits, sql_type),
-            (Value::Decimal { .. } | Value::Guid(_), _) => return self.push_spelled(value, sql_type),
-        };
-        self.cells.push(cell);
+            (Value::Decimal { units, scale }, Form::Spelled) => self.push_spelled(Value::Decimal { units, scale }, sql_type),
+            (Value::Guid(id), _) => self.push_spelled(Value::Guid(id), sql_type),
+            (Value::Moment(moment), Form::Native) => self.cells.push(moment.into()),
+            (Value::Moment(moment), _) => self.push_iso(moment, sql_type),
+            (Value::Hex(digits), _) => self.push_binary(digits, sql_type),
+        }
+    }
+
+    #[inline(always)]
+    fn push_iso(&mut self, moment: Moment, sql_type: SqlType) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(&[0; 34]);
+        let Some(text) = self.bytes.last_chunk_mut() else { return };
+        let used = moment.iso(sql_type, text);
+        self.bytes.truncate(start + used.end);
+        self.cells.push(Cell::Text((start + used.start) as u32, (start + used.end) as u32));
     }
 
     fn push_spelled(&mut self, value: Value, sql_type: SqlType) {
@@ -107,14 +115,14 @@ impl Batch {
         self.spelling = spelling;
     }
 
-    fn decode(&mut self, digits: &str, sql_type: SqlType) -> Cell {
+    fn push_binary(&mut self, digits: &str, sql_type: SqlType) {
         let start = self.bytes.len();
         let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
         self.bytes.extend(digits.as_bytes().chunks_exact(2).map(|pair| digit(pair[0]) << 4 | digit(pair[1])));
         if let SqlType::Binary { fixed: true, length } = sql_type {
             self.bytes.resize(start + length.limit(), 0);
         }
-        Cell::Binary(start as u32, self.bytes.len() as u32)
+        self.cells.push(Cell::Binary(start as u32, self.bytes.len() as u32));
     }
 }
 
@@ -123,8 +131,8 @@ impl Cell {
     #[inline(always)]
     pub fn exact_number(mut units: i128, mut scale: u8) -> Option<Self> {
         const FIFTEEN_DIGITS: u128 = 1_000_000_000_000_000;
-        while scale > 0 && (units.unsigned_abs() >= FIFTEEN_DIGITS || scale > 18) && units % 10 == 0 {
-            (units, scale) = (units / 10, scale - 1);
+        if scale > 0 && (units.unsigned_abs() >= FIFTEEN_DIGITS || scale > 18) {
+            (units, scale) = without_trailing_zeros(units, scale);
         }
         match scale {
             0 => i64::try_from(units).ok().map(Self::Int),
@@ -134,6 +142,14 @@ impl Cell {
             _ => None,
         }
     }
+}
+
+#[inline(never)]
+fn without_trailing_zeros(mut units: i128, mut scale: u8) -> (i128, u8) {
+    while scale > 0 && units % 10 == 0 {
+        (units, scale) = (units / 10, scale - 1);
+    }
+    (units, scale)
 }
 
 impl From<Moment> for Cell {

@@ -146,6 +146,6 @@ pub struct BulkTable {
     /// The column that takes each row's place.
     pub place: String,
     pub columns: Vec<(String, SqlType)>,
-    /// Nobody else writes to it.
+    /// A staging table: nobody else writes to it, and places only rise.
     pub private: bool,
 }

@@ -15,8 +15,6 @@ struct Trial {
     width: usize,
     /// How many of the rows have that width, and how many rows were tried.
     even: (usize, usize),
-    /// How many of the entry's column names one row holds.
-    named: usize,
     /// How many rows at the top it does not split into that width.
     lead: usize,
     first_is_whole: bool,
@@ -25,16 +23,14 @@ struct Trial {
 
 pub(super) fn choose(sample: &Sample, hints: &Hints) -> (Dialect, Reason) {
     if let Some(delimiter) = &hints.delimiter {
-        return (Dialect::Delimited(best_quoting(sample, hints, delimiter, false).dialect), stated());
+        return (Dialect::Delimited(settled_quoting(sample, hints, delimiter)), stated());
+    }
+    if let Some(found) = by_first_line(sample, hints) {
+        return found;
     }
     let mut trials = Vec::new();
     for delimiter in candidates(sample) {
-        let trial = best_quoting(sample, hints, &delimiter, false);
-        if trial.named > 1 && trial.named == trial.width {
-            let reason = format!("it splits the header into {} of the entry's column names", trial.named);
-            return (Dialect::Delimited(trial.dialect), (Certainty::Sure, reason));
-        }
-        trials.push(trial);
+        trials.push(best_quoting(sample, hints, &delimiter, false));
         trials.extend((delimiter == " ").then(|| best_quoting(sample, hints, " ", true)));
     }
     let one_column = Delimited { quote: hints.quote.unwrap_or(Some('"')), ..Delimited::default() };
@@ -70,6 +66,30 @@ pub(super) fn choose(sample: &Sample, hints: &Hints) -> (Dialect, Reason) {
     (Dialect::Delimited(best.dialect.clone()), (certainty, reason))
 }
 
+/// The usual case, and the quickest: the first line is the entry's names with a usual delimiter between them.
+fn by_first_line(sample: &Sample, hints: &Hints) -> Option<(Dialect, Reason)> {
+    let line = str::from_utf8(sample.lines().next()?).ok()?;
+    let delimiter = USUAL
+        .into_iter()
+        .find(|usual| line.contains(usual) && line.split(usual).all(|name| hints.names.contains(&name_key(name))))?;
+    // The names' keys drop punctuation, so `a|~|b` would pass for pipes.
+    line.split(delimiter).all(|name| name.trim().trim_matches('"').starts_with(char::is_alphanumeric)).then_some(())?;
+    let reason = format!("it splits the header into {} of the entry's column names", line.split(delimiter).count());
+    Some((Dialect::Delimited(settled_quoting(sample, hints, delimiter)), (Certainty::Sure, reason)))
+}
+
+fn settled_quoting(sample: &Sample, hints: &Hints, delimiter: &str) -> Delimited {
+    match memchr::memchr2(b'\'', b'\\', sample.text()) {
+        Some(_) => best_quoting(sample, hints, delimiter, false).dialect,
+        None => Delimited {
+            delimiter: delimiter.into(),
+            quote: hints.quote.unwrap_or(Some('"')),
+            escape: hints.escape.flatten(),
+            ..Delimited::default()
+        },
+    }
+}
+
 /// Every character, and every run of punctuation, that enough lines hold. The commonest usual one comes first.
 fn candidates(sample: &Sample) -> Vec<String> {
     let lines: Vec<_> = sample.lines().take(40).map(|line| String::from_utf8_lossy(&line[..line.len().min(600)])).collect();
@@ -99,7 +119,7 @@ fn candidates(sample: &Sample) -> Vec<String> {
 /// Tries the quotes and escapes that the sample gives reason to try. Doubled `"` wins a tie.
 fn best_quoting(sample: &Sample, hints: &Hints, delimiter: &str, runs: bool) -> Trial {
     let has = |text: &str| memchr::memmem::find(sample.text(), text.as_bytes()).is_some();
-    let dialect = |quote, escape| Delimited { delimiter: delimiter.into(), quote, escape, runs };
+    let dialect = |quote, escape| Delimited { delimiter: delimiter.into(), quote, escape, runs, spaced: false };
     let usual = hints.quote.unwrap_or(Some('"'));
     let mut best = attempt(sample, hints, dialect(usual, hints.escape.flatten()));
     let single = hints.quote.is_none()
@@ -146,7 +166,7 @@ fn attempt(sample: &Sample, hints: &Hints, dialect: Delimited) -> Trial {
     }
     let lead = rows.iter().take_while(|row| width_of(row) != width).count();
     let (first_is_whole, quoted) = (rows.first().is_some_and(|row| row.cells.len() == 1), rows.iter().any(|row| row.quoted > 0));
-    Trial { dialect, score, width, even: (even, rows.len()), named, lead, first_is_whole, quoted }
+    Trial { dialect, score, width, even: (even, rows.len()), lead, first_is_whole, quoted }
 }
 
 /// How much a row of `width` fields speaks for a table of `usual` ones.

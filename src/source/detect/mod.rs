@@ -107,8 +107,23 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         |fields: &Vec<_>| matches!(fields.last(), Some(super::FieldEnd::Terminator(end)) if !end.ends_with(['\r', '\n']));
     sample.by_record |= hints.fields.as_ref().is_some_and(unbroken);
     (layout.dialect, layout.by_record) = (dialect, sample.by_record);
-    let rows = sample.rows(&layout, 400, 20_000);
+    // Where the entry's names are in the first row, nothing has to be told from the rows below.
+    let few = sample.rows(&layout, 24, 20_000);
+    let is_known =
+        few.first().is_some_and(|row| row.cells.iter().all(|name| hints.names.contains(&crate::words::name_key(name))));
+    let rows = if is_known || few.len() < 24 { few } else { sample.rows(&layout, 400, 20_000) };
     let header_reason = header::find(&rows, hints, &mut layout)?;
+    let top = layout.head.iter().rfind(|(_, skip)| *skip == Skip::Title).map_or(0, |(line, _)| *line);
+    let mut later_cells = rows
+        .iter()
+        .filter(|row| row.line > top && row.quoted == 0)
+        .flat_map(|row| row.cells.iter().skip(1))
+        .filter(|cell| !cell.is_empty())
+        .peekable();
+    if let Dialect::Delimited(dialect) = &mut layout.dialect {
+        dialect.spaced =
+            hints.delimiter.is_none() && later_cells.peek().is_some() && later_cells.all(|cell| cell.starts_with(' '));
+    }
     if layout.width() > MAX_COLUMNS {
         refuse!("has more than the limit of {} columns", count(MAX_COLUMNS as u64));
     }

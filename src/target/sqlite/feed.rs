@@ -38,8 +38,9 @@ impl Feed {
 /// OR FAIL spares the statement a journal of its own.
 pub(super) fn insert(table: &BulkTable) -> String {
     let (width, columns) = (table.columns.len(), joined(&table.columns, "", |(name, _)| format!(", {name}")));
+    let place = if table.private { "jump" } else { "_rowid_" };
     format!(
-        "INSERT OR FAIL INTO {} ({}{columns}) SELECT _rowid_{} FROM landfall_feed_{width}",
+        "INSERT OR FAIL INTO {} ({}{columns}) SELECT {place}{} FROM landfall_feed_{width}",
         table.name,
         table.place,
         names(width)
@@ -74,7 +75,7 @@ unsafe impl VTab for FeedTable {
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let (width, slot) = aux.cloned().unwrap_or_default();
-        let definition = CString::new(format!("CREATE TABLE feed (unused{})", names(width)))?;
+        let definition = CString::new(format!("CREATE TABLE feed (jump{})", names(width)))?;
         Ok((definition.into(), Self { base: ffi::sqlite3_vtab::default(), width, slot }))
     }
 
@@ -114,6 +115,11 @@ unsafe impl VTabCursor for Cursor {
 
     #[inline]
     fn column(&self, context: &mut Context, index: c_int) -> Result<()> {
+        // `jump` is the row's place, or NULL where that is the next rowid anyway, which SQLite finds without a search.
+        if index == 0 {
+            let place = self.batch.places[self.row];
+            return if self.row > 0 && self.batch.places[self.row - 1] + 1 == place { Ok(()) } else { context.set_result(place) };
+        }
         match self.batch.cells[self.row * self.width + index as usize - 1] {
             Cell::Null => Ok(()),
             Cell::Int(number) => context.set_result(number),

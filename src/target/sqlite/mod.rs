@@ -140,7 +140,9 @@ impl Target for Sqlite {
                 since = Instant::now();
             }
             if attempts == 1000 {
-                waiting.update(|sample| sample.waiting = Some("waiting for another program to let go of the database".into()));
+                let message = "waiting for another program to let go of the database";
+                tracing::info!("{message}");
+                waiting.update(|sample| sample.waiting = Some(message.into()));
             }
             std::thread::sleep(Duration::from_millis(1));
             since.elapsed() < PATIENCE && !waiting.is_cancelled()

@@ -1,0 +1,17 @@
+//! Tests from outside: the real binary in temporary folders, and the console driven by keys.
+//!
+//! Those that go through `site::on_both` also run on SQL Server when `LANDFALL_TEST_SQL_SERVER` is set.
+
+mod commands;
+mod console;
+mod contract;
+mod crashes;
+mod driver;
+mod feeds;
+mod files;
+mod manual;
+mod operations;
+mod server;
+mod site;
+#[cfg(unix)]
+mod terminal;

@@ -49,7 +49,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 
 /// At most `most` characters, the last of them an ellipsis when some were left out.
 pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
         None => Cow::Borrowed(text),
         Some(_) => Cow::Owned(text.chars().take(most.saturating_sub(1)).chain(['…']).collect()),
     }

@@ -118,7 +118,7 @@ impl Context {
             // A second signal does not wait: whatever is under way is as safe as after a crash.
             _ = ctrlc::set_handler(move || {
                 if progress.is_cancelled() {
-                    std::process::abort();
+                    std::process::exit(1);
                 }
                 progress.cancel();
                 tracing::info!("asked to stop");

@@ -243,8 +243,10 @@ impl App {
 
     pub(super) fn act(&mut self, action: Action) {
         use Action::*;
-        if let Some(reason) = self.why_not(action) {
-            return (!reason.is_empty()).then(|| self.complain(reason)).unwrap_or(());
+        match self.why_not(action) {
+            Some("") => return,
+            Some(reason) => return self.complain(reason),
+            None => {}
         }
         match action {
             Screen(screen) => (self.screen, self.in_detail) = (screen, false),

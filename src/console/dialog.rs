@@ -12,6 +12,8 @@ use tui_textarea::{CursorMove, TextArea};
 /// An `Err` keeps the dialog open and is shown in it.
 type Submit = Rc<dyn Fn(&mut App, &str) -> Result<(), String>>;
 
+type OnChange = Rc<dyn Fn(&mut App, &str)>;
+
 pub(super) struct Dialog {
     pub title: String,
     /// Shown first.
@@ -49,7 +51,7 @@ pub(super) struct Prompt {
     /// The input narrows the choices once it has been typed in.
     is_typed: bool,
     submit: Submit,
-    on_change: Option<Rc<dyn Fn(&mut App, &str)>>,
+    on_change: Option<OnChange>,
 }
 
 impl Prompt {
@@ -114,10 +116,14 @@ impl Prompt {
                     self.typed();
                 }
             }
-            "Ctrl-U" => self.input.clear().then(|| self.typed()).unwrap_or(()),
+            "Ctrl-U" => {
+                self.input.clear();
+                self.typed();
+            }
             // The text area takes these for line breaks.
             "Ctrl-M" | "Ctrl-J" => {}
-            _ => self.input.input(key).then(|| self.typed()).unwrap_or(()),
+            _ if self.input.input(key) => self.typed(),
+            _ => {}
         }
     }
 

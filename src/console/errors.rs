@@ -193,7 +193,7 @@ impl App {
             .collect();
         let (before, group) = (checked.groups.clone(), group.clone());
         self.errors.fixes = suggested.into_iter().map(|fix| (fix, None)).collect();
-        self.lanes.run(Lane::Trial, move |worker| {
+        self.lanes.run(Lane::Fixes, move |worker| {
             for (label, planner) in planners {
                 let cleared = planner(&worker.progress).and_then(|mut plan| load::measure(&mut plan, &before, &worker.progress));
                 worker.progress.check().ok()?;

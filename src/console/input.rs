@@ -75,6 +75,7 @@ pub(super) fn name_of(key: KeyEvent) -> String {
             format!("Ctrl-{}", character.to_ascii_uppercase())
         }
         _ if key.modifiers.contains(KeyModifiers::ALT) => String::new(),
+        KeyCode::BackTab => "Shift-Tab".into(),
         KeyCode::Char(' ') => "Space".into(),
         KeyCode::Char(character) => character.into(),
         other => format!("{other:?}"),

@@ -165,7 +165,7 @@ pub const BINDINGS: &[Binding] = { use {Action as A, Place::*, super::app::Scree
     bind(&[Files], "u", A::Undo, "undo", "Undo the last edit of the entry"),
     bind(&[Files], "U", A::Redo, "", "Redo it"),
     bind(&[Files], "Tab", A::NextTab, "view", "Next view of the file"),
-    bind(&[Files], "BackTab", A::PreviousTab, "", "Previous view of the file"),
+    bind(&[Files], "Shift-Tab", A::PreviousTab, "", "Previous view of the file"),
 
     bind(&[Loads], "Enter", A::Open, "errors", "Go to the load's errors"),
     bind(&[Loads], "r", A::Reload, "reload", "Stage the archived file again, by today's entry"),

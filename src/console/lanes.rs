@@ -24,6 +24,8 @@ pub enum Event {
 pub type Reply = Box<dyn FnOnce(&mut App) + Send>;
 type Job = Box<dyn FnOnce(&mut Worker) -> Option<Reply> + Send>;
 
+type Queue = crossbeam_channel::Sender<(Progress, Job)>;
+
 pub(super) fn reply(change: impl FnOnce(&mut App) + Send + 'static) -> Option<Reply> {
     Some(Box::new(change))
 }
@@ -43,6 +45,8 @@ pub(super) enum Lane {
     /// Passes over a whole file.
     Check,
     Profile,
+    Draft,
+    Fixes,
     Trial,
     /// What the operator asked for and waits to hear about. None of it is dropped.
     Errand,
@@ -57,7 +61,8 @@ pub(super) struct Settings {
 }
 
 pub(super) struct Lanes {
-    lanes: Vec<(Lane, crossbeam_channel::Sender<(Progress, Job)>, Progress)>,
+    /// Each with its newest job's progress.
+    lanes: Vec<(Lane, Queue, Progress)>,
     settings: Arc<Mutex<Settings>>,
     events: UnboundedSender<Event>,
     /// How many jobs have yet to end.

@@ -121,10 +121,10 @@ impl App {
                 let drafted = subject
                     .plan()
                     .and_then(|plan| Some(subject.profile()?.fields.get(plan.field_named(&name)?)?.sql_type().to_string()));
-                let choices = drafted
-                    .map(|drafted| (drafted, "fits every value".into()))
-                    .into_iter()
-                    .chain(TYPES.map(|word| (word.into(), String::new())));
+                let usual =
+                    TYPES.into_iter().filter(|word| drafted.as_deref() != Some(word)).map(|word| (word.into(), String::new()));
+                let choices: Vec<_> =
+                    drafted.iter().map(|drafted| (drafted.clone(), "as a draft would have it".into())).chain(usual).collect();
                 let prompt = Prompt::new(&column.sql_type.to_string(), move |app, word| {
                     let to: SqlType = word.parse()?;
                     app.change_column(&own, |column| column.set_type(to))

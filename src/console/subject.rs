@@ -291,7 +291,7 @@ impl App {
         let (source, start, listing) =
             (subject.item.source(), subject.editing.entry.clone().unwrap_or_default(), self.survey.listing.clone());
         self.say("Drafting from the whole file…");
-        self.lanes.run(Lane::Errand, move |worker| {
+        self.lanes.run(Lane::Draft, move |worker| {
             let drafted = draft::draft(&source, &start, &listing.entries, &worker.progress);
             reply(move |app| match drafted {
                 Ok(entry) if app.subject.as_ref().is_some_and(|subject| subject.item.source() == source) => {

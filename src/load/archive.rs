@@ -8,7 +8,7 @@ use crate::landing::{self, Stamp, archive};
 use crate::source::{Kind, Layout, Pass, Skip, Source, encoding};
 use crate::target::ledger::{Load, LoadSource, State, Which, place};
 use roaring::RoaringTreemap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,11 +38,15 @@ impl Session {
         }
         let mut loads = self.ledger.loads(Which::Unfinished)?;
         loads.retain(|load| pending.contains(&load.id));
-        let mut folders = BTreeSet::new();
+        // A zip with members still to load is looked at once, not once for each that is loaded.
+        let (mut folders, mut incomplete) = (BTreeSet::new(), HashSet::new());
         for index in 0..loads.len() {
             for part in 0..loads[index].sources.len() {
-                if loads[index].sources[part].is_pending {
+                if loads[index].sources[part].is_pending && !incomplete.contains(&loads[index].sources[part].name) {
                     match self.archive(&mut loads, index, part) {
+                        Ok(_) if loads[index].sources[part].is_pending => {
+                            _ = incomplete.insert(loads[index].sources[part].name.clone())
+                        }
                         Ok(touched) => folders.extend(touched),
                         Err(problem) => problems.push((loads[index].id, problem)),
                     }
@@ -83,7 +87,7 @@ impl Session {
             readers = all
                 .filter(|(index, part)| same_file(&loads[*index].sources[*part]) && still_holds(&loads[*index].sources[*part]))
                 .collect();
-            let read: Vec<_> = readers.iter().map(|(index, part)| loads[*index].sources[*part].inside.clone()).collect();
+            let read: HashSet<_> = readers.iter().map(|(index, part)| loads[*index].sources[*part].inside.clone()).collect();
             if stamp.is_some() && !Path::new(&source.name).is_absolute() && self.has_unloaded_parts(&file, &read)? {
                 return Ok(Vec::new());
             }
@@ -150,7 +154,7 @@ impl Session {
         Ok(paths.any(|path| self.config.archive.join(path) == place))
     }
 
-    fn has_unloaded_parts(&mut self, file: &Path, loaded: &[Option<crate::source::Inside>]) -> Result<bool> {
+    fn has_unloaded_parts(&mut self, file: &Path, loaded: &HashSet<Option<crate::source::Inside>>) -> Result<bool> {
         let entries = self.entries()?;
         Ok(Item::named(&self.config, &entries, file, None)?
             .iter()
@@ -187,11 +191,15 @@ impl Session {
 fn copy_rejects(source: &Source, layout: &Layout, part: usize, rejected: Arc<RoaringTreemap>, out: &mut dyn Write) -> Result<()> {
     let head_lines = layout.head.last().map_or(0, |(line, _)| *line);
     let mut pass = Pass::new(source, layout, move |records| {
-        let mut text = Vec::new();
+        let (mut text, mut places) = (Vec::new(), rejected.iter());
+        let mut next = Some(0);
         while let Some(record) = records.read() {
-            if (record.kind == Kind::Skipped(Skip::Header) && record.line <= head_lines)
-                || rejected.contains(place(part, record.line))
-            {
+            let own = place(part, record.line);
+            if next.is_some_and(|next| next < own) {
+                places.advance_to(own);
+                next = places.next();
+            }
+            if (record.kind == Kind::Skipped(Skip::Header) && record.line <= head_lines) || next == Some(own) {
                 text.extend_from_slice(record.raw);
             }
         }

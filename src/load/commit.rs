@@ -92,7 +92,15 @@ impl Session {
     fn keep_raw(&mut self, change: &Change) -> Result<()> {
         let (name, staging, entry) = (change.name.raw(), change.staging.raw(), Entry { mode: Mode::Append, ..Entry::default() });
         let table = self.ledger.target.describe(&name)?;
-        let raw = Change { entry: &entry, name: &name, table: table.as_ref(), staging: &staging, supersedes: &[], ..*change };
+        let raw = Change {
+            entry: &entry,
+            name: &name,
+            table: table.as_ref(),
+            staging: &staging,
+            supersedes: &[],
+            widens: false,
+            ..*change
+        };
         raw.apply(&mut *self.ledger.target, Moment::now(), 0, 0).map(drop)
     }
 

@@ -12,7 +12,8 @@ const RULES: usize = 200;
 pub(super) struct ErrorLog {
     /// The load that errors are listed for; without one they are only counted.
     load: Option<i64>,
-    groups: Vec<(ErrorGroup, String)>,
+    /// Each with its cause's word, and its latest error, whose texts the next one reuses.
+    groups: Vec<(ErrorGroup, String, CellError)>,
     listed: u64,
     pub unwritten: ErrorBatch,
     pub rejected: RoaringTreemap,
@@ -30,7 +31,7 @@ impl ErrorLog {
                 && group.column.as_deref() == column
                 && rule.is_none_or(|rule| *rule == group.reason)
         };
-        let number = self.groups.iter().position(|(group, _)| is_its(group)).unwrap_or(self.groups.len());
+        let number = self.groups.iter().position(|(group, ..)| is_its(group)).unwrap_or(self.groups.len());
         if number == self.groups.len() {
             let Problem { cause, expected, line: first_line, .. } = problem;
             let (column, reason) = (column.map(String::from), rule.cloned().unwrap_or_else(|| cause.reason(expected)));
@@ -46,9 +47,11 @@ impl ErrorLog {
                 longest: 0,
                 places: (0, 0),
             };
-            self.groups.push((group, cause.code()));
+            let (column, expected) = (group.column.clone(), expected.map(String::from));
+            let error = CellError { part, line: 0, field: None, column, value: String::new(), expected, reason: String::new() };
+            self.groups.push((group, cause.code(), error));
         }
-        let (group, code) = &mut self.groups[number];
+        let (group, code, error) = &mut self.groups[number];
         group.cells += 1;
         group.longest = group.longest.max(problem.length);
         group.places = (group.places.0.max(problem.places.0), group.places.1.max(problem.places.1));
@@ -56,27 +59,16 @@ impl ErrorLog {
         let Some(load) = self.load else { return };
         self.rejected.insert(place(part, problem.line));
         if self.listed < MAX_ERROR_DETAIL {
-            let (column, expected, reason) = (
-                group.column.clone(),
-                problem.expected.map(String::from),
-                problem.reason.unwrap_or_else(|| group.reason.clone()),
-            );
-            let error = CellError {
-                part,
-                line: problem.line,
-                field: problem.field.map(|field| field + 1),
-                column,
-                value: problem.value,
-                expected,
-                reason,
-            };
-            self.unwritten.push(load, &error, code, self.listed, number, group.listed);
+            (error.part, error.line, error.field, error.value) =
+                (part, problem.line, problem.field.map(|field| field + 1), problem.value);
+            error.reason.clone_from(problem.reason.as_ref().unwrap_or(&group.reason));
+            self.unwritten.push(load, error, code, self.listed, number, group.listed);
             (self.listed, group.listed) = (self.listed + 1, group.listed + 1);
         }
     }
 
     pub fn groups(&self) -> Vec<ErrorGroup> {
-        let sorted = |(group, _): &(ErrorGroup, String)| {
+        let sorted = |(group, ..): &(ErrorGroup, String, CellError)| {
             let mut group = group.clone();
             group.examples.sort_by_key(|(_, times)| std::cmp::Reverse(*times));
             group.examples.truncate(8);

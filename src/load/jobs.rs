@@ -35,7 +35,7 @@ impl Session {
                 (_, Ok(entry)) => entry,
             };
             let mut request = Request::new(vec![item.clone()], entry);
-            if entry.mode.replaces() && item.mends.is_none() {
+            if entry.mode.replaces() && item.mends.is_none() && !self.is_loaded(item)? {
                 if grouped.contains(&entry) {
                     continue;
                 }
@@ -51,7 +51,7 @@ impl Session {
                     let other = chosen.iter().find(|own| own.label() == other.label()).unwrap_or(other);
                     siblings.extend((other.label() == item.label() || !self.is_loaded(other)?).then(|| other.clone()));
                 }
-                if siblings.len() > 1 && !self.is_loaded(item)? {
+                if siblings.len() > 1 {
                     grouped.push(entry);
                     match entry.when_several {
                         Several::Together => request.items = siblings,

@@ -5,7 +5,8 @@ use crate::analysis::{self, Depth};
 use crate::config::Config;
 use crate::control::{Binding, Column, Entry, Feed, Lineage, Mode, Origin};
 use crate::convert::{
-    Cause, Charset, Conventions, Converter, DateOrder, Evidence, Moment, Question, Rules, Sink, SqlType, Value, settle,
+    Cause, Charset, Conventions, Converter, DateOrder, DecimalMark, Evidence, Moment, Question, Rules, Sink, SqlType, Value,
+    settle,
 };
 use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
@@ -47,6 +48,7 @@ pub struct Plan {
     pub objection: Option<String>,
     /// The columns that `add_new_columns` put into the entry.
     pub(super) added: Vec<Column>,
+    pub(super) widens: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -178,6 +180,11 @@ impl Plan {
                 }
             }
         }
+        // A sheet's numbers are spelled by Landfall, with a dot, whatever the feed's text files use.
+        for column in columns.iter_mut().filter(|column| source.is_sheet() && column.converter.sql_type.is_number()) {
+            column.given.decimal_mark = Some(DecimalMark::Dot);
+            column.converter.follow(column.given);
+        }
         let wanted = entry.lineage.clone().unwrap_or(vec![Lineage::LoadId]);
         for lineage in Lineage::ALL
             .into_iter()
@@ -201,6 +208,7 @@ impl Plan {
             corrections: HashMap::new(),
             objection,
             added,
+            widens,
         };
         plan.settle_from_first_block()?;
         Ok(plan)

@@ -27,6 +27,7 @@ impl Scan {
     pub fn start(plan: &Plan, purpose: Purpose, progress: &Progress) -> Result<Self> {
         let shared = Arc::new(plan.clone());
         let pass = Pass::new(&plan.source, &plan.layout, move |records| shared.convert_block(records, purpose))?;
+        let pass = if let Purpose::Stage { .. } = purpose { pass.hashing() } else { pass };
         Ok(Self { pass, tally: Tally::new(plan), progress: progress.clone() })
     }
 

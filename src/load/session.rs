@@ -15,9 +15,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How long to wait before each new attempt after a transient error.
-const BACK_OFF: [u64; 5] = [1, 2, 5, 10, 20];
-
 pub struct Session {
     pub config: Arc<Config>,
     pub ledger: Ledger,
@@ -175,7 +172,7 @@ impl Session {
 
     /// Tries `work` again, with back-off, while the database is unavailable.
     pub(super) fn patiently<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        for seconds in BACK_OFF {
+        for seconds in target::BACK_OFF {
             match work(self) {
                 Err(Error::Unavailable(problem)) => {
                     tracing::warn!("{problem}; trying again in {seconds} s");

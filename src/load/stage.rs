@@ -271,7 +271,8 @@ impl Session {
             detail.nulls.iter_mut().zip(scanned.tally.nulls).for_each(|(sum, nulls)| *sum += nulls);
             (source.hash, detail.question) = (scanned.hash, detail.question.take().or(scanned.question));
             detail.mismatches.extend(scanned.mismatch);
-            let settled = plan.own_columns().iter().filter(|column| column.conventions != Default::default());
+            let settled =
+                plan.own_columns().iter().filter(|column| column.conventions != Default::default() && !plan.source.is_sheet());
             detail.conventions.extend(settled.map(|column| (column.staged.name.to_lowercase(), column.conventions)));
         }
         crash_point("rows sent");
@@ -338,6 +339,7 @@ impl Session {
             table,
             staging: &detail.staging,
             supersedes,
+            widens: detail.widens,
         }
     }
 }

@@ -23,7 +23,16 @@ impl Plan {
 
 fn change<'a>(plan: &'a Plan, destination: &'a Destination, staging: &'a Staging, load: i64) -> Change<'a> {
     let Destination { dialect, name, table, .. } = destination;
-    Change { dialect: *dialect, load, entry: &plan.entry, name, table: table.as_ref(), staging, supersedes: &[] }
+    Change {
+        dialect: *dialect,
+        load,
+        entry: &plan.entry,
+        name,
+        table: table.as_ref(),
+        staging,
+        supersedes: &[],
+        widens: plan.widens,
+    }
 }
 
 /// Each part has a line on its purpose. `load` is the load's number, if it has one yet.
@@ -40,7 +49,14 @@ pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment
     if entry.keep_raw {
         let (name, staging, entry) = (destination.name.raw(), staging.raw(), Default::default());
         staged.extend(dialect.staging_statements(&staging));
-        let raw = Change { entry: &entry, name: &name, table: destination.raw_table.as_ref(), staging: &staging, ..change };
+        let raw = Change {
+            entry: &entry,
+            name: &name,
+            table: destination.raw_table.as_ref(),
+            staging: &staging,
+            widens: false,
+            ..change
+        };
         commit.extend(raw.steps(now)?.iter().map(|step| step.sql().to_owned()));
     }
     commit.extend(entry.after_sql.clone());

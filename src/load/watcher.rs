@@ -15,8 +15,8 @@ const RECOVERY: Duration = Duration::from_secs(30);
 #[derive(Default)]
 pub struct Watcher {
     folder: Folder,
-    /// The files that need the operator, and all that their last try depended on.
-    tried: HashMap<String, (Stamp, Match, usize)>,
+    /// The files that stayed after a try: all that the try depended on, and whether they need the operator.
+    tried: HashMap<String, ((Stamp, Match, usize), bool)>,
     recovered: Option<Instant>,
 }
 
@@ -66,8 +66,12 @@ impl Folder {
 impl Watcher {
     pub fn poll(&mut self, session: &mut Session, goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
         if self.recovered.is_none_or(|at| at.elapsed() > RECOVERY) {
-            let first = self.recovered.is_none();
-            session.finish_earlier_runs(&mut |found| first.then(|| report(found)).unwrap_or(()))?;
+            let is_first = self.recovered.is_none();
+            session.finish_earlier_runs(&mut |found| {
+                if is_first {
+                    report(found)
+                }
+            })?;
             self.recovered = Some(Instant::now());
         }
         let entries = session.entries()?;
@@ -91,9 +95,13 @@ impl Watcher {
         let (mut known, mut stuck, mut chosen) = (std::mem::take(&mut self.tried), HashSet::new(), Vec::new());
         for item in &items {
             let entry = ordered(item).map(|entry| entry.name().to_owned());
-            if let Some(tried) = known.remove(&item.label()).filter(|tried| *tried == circumstances(item)) {
+            let mut tried = known.remove(&item.label()).filter(|(tried, _)| *tried == circumstances(item));
+            if tried.is_none() && (session.config.keep_files || item.inside.is_some()) && session.is_loaded(item)? {
+                tried = Some((circumstances(item), false));
+            }
+            if let Some(tried) = tried {
+                stuck.extend(entry.filter(|_| tried.1));
                 self.tried.insert(item.label(), tried);
-                stuck.extend(entry.filter(|_| !session.config.keep_files));
             } else if !entry.is_some_and(|entry| stuck.contains(&entry)) {
                 chosen.push(item.clone());
             }
@@ -108,7 +116,9 @@ impl Watcher {
                 .chain([found.file.clone()])
                 .filter(|_| found.outcome != Outcome::Skipped && found.outcome != Outcome::Committed)
             {
-                self.tried.extend(by_label.get(&label).map(|item| (label.clone(), circumstances(item))));
+                self.tried.extend(
+                    by_label.get(&label).map(|item| (label.clone(), (circumstances(item), found.outcome != Outcome::Unarchived))),
+                );
             }
             report(found);
         })

@@ -40,7 +40,8 @@ pub struct Blocks {
     ahead: Vec<u8>,
     position: Position,
     quote: Option<u8>,
-    hasher: blake3::Hasher,
+    /// Only for a pass that wants the hash.
+    pub(super) hasher: Option<blake3::Hasher>,
     pub(super) block_size: usize,
     pub(super) has_byte_order_mark: bool,
     at_end: bool,
@@ -62,7 +63,7 @@ impl Blocks {
             ahead: Vec::new(),
             position,
             quote: quote.map(|quote| quote as u8),
-            hasher: blake3::Hasher::new(),
+            hasher: None,
             block_size: BLOCK,
             has_byte_order_mark: false,
             at_end: false,
@@ -72,10 +73,6 @@ impl Blocks {
 
     pub fn encoding(&self) -> Option<&'static Encoding> {
         self.position.encoding
-    }
-
-    pub fn hash(&self) -> String {
-        self.hasher.finalize().to_string()
     }
 
     /// The first bytes of the content, undecoded.
@@ -137,7 +134,7 @@ impl Blocks {
             self.ahead.reserve(missing.min(self.block_size + TAIL));
             let read = self.content.reader.by_ref().take(missing as u64).read_to_end(&mut self.ahead);
             self.at_end = read.map_err(|error| self.source.failed(error))? < missing;
-            self.hasher.update(&self.ahead[had..]);
+            self.hasher.iter_mut().for_each(|hasher| _ = hasher.update(&self.ahead[had..]));
         }
         Ok(())
     }

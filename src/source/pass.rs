@@ -82,9 +82,15 @@ impl<T: Send + 'static> Pass<T> {
         self
     }
 
-    /// The hash of the content, once the pass is over.
+    /// Hashes the content on the way. Call it before the first `read`.
+    pub fn hashing(self) -> Self {
+        self.shared.blocks().hasher = Some(blake3::Hasher::new());
+        self
+    }
+
+    /// The hash of the content once the pass is over, or nothing without `hashing`.
     pub fn hash(&self) -> String {
-        self.shared.blocks().hash()
+        self.shared.blocks().hasher.as_ref().map_or(String::new(), |hasher| hasher.finalize().to_string())
     }
 
     /// The encoding as far as the pass has come.

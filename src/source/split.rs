@@ -19,6 +19,10 @@ pub(super) struct Fields {
     pub scratch: Vec<u8>,
     /// A quote inside a quoted field was neither doubled nor the last.
     pub stray_quote: bool,
+    /// What is known of the rest of the block, so that no record searches all of it again: the end of the current line,
+    /// and the fields whose terminator does not come any more.
+    end_of_line: usize,
+    exhausted: Vec<usize>,
 }
 
 pub(super) enum Split {
@@ -230,7 +234,8 @@ impl<'a> DelimitedSplitter<'a> {
     fn quotes_are_text(&self, text: &[u8], opening: usize, closing: usize, quote: u8) -> Option<usize> {
         let end = self.field_end(text, opening);
         let field = &text[opening..end];
-        (end > closing && field.last() != Some(&quote) && memchr::memchr_iter(quote, field).count() % 2 == 0).then_some(end)
+        (end > closing && field.last() != Some(&quote) && memchr::memchr_iter(quote, field).count().is_multiple_of(2))
+            .then_some(end)
     }
 }
 
@@ -241,11 +246,15 @@ fn skip_spaces(text: &[u8], at: usize) -> usize {
 
 /// Splits by widths and terminators. What a short line lacks is left out, and what a long one has over is one more field.
 pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: bool, fields: &mut Fields) -> Split {
-    let (mut at, (mut end_of_line, _)) = (start, line_end(text, start));
+    if fields.end_of_line <= start {
+        fields.end_of_line = line_end(text, start).0;
+    }
+    let (mut at, mut end_of_line) = (start, fields.end_of_line);
     // Some writers pad to a number of bytes, others to a number of characters.
     let total: usize = ends.iter().map(|end| if let FieldEnd::Width(width) = end { *width } else { 0 }).sum();
     let line = &text[start..end_of_line];
-    let by_bytes = line.is_ascii() || (line.len() == total && ends.iter().all(|end| matches!(end, FieldEnd::Width(_))));
+    let only_widths = ends.iter().all(|end| matches!(end, FieldEnd::Width(_)));
+    let by_bytes = only_widths && (line.len() == total || line.is_ascii());
     for (index, field_end) in ends.iter().enumerate() {
         let is_last = index + 1 == ends.len();
         match field_end {
@@ -272,7 +281,7 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
                 // Only a record with a terminator of its own can hold line breaks.
                 let multiline =
                     matches!(ends.last(), Some(FieldEnd::Terminator(end)) if !end.trim_end_matches(['\r', '\n']).is_empty());
-                let within = &text[at..if multiline { text.len() } else { end_of_line }];
+                let within = &text[at..if multiline && !fields.exhausted.contains(&index) { text.len() } else { end_of_line }];
                 let mut found = memchr::memmem::find_iter(within, before_break).map(|found| at + found);
                 let found = match before_break {
                     [] => Some(end_of_line),
@@ -283,7 +292,12 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
                 match found {
                     None if multiline && !last && text.len() - start <= MAX_RECORD => return Split::Unfinished,
                     None => {
+                        fields.exhausted.extend((multiline && !fields.exhausted.contains(&index)).then_some(index));
                         fields.push(at, end_of_line, false);
+                        // Without its last terminator the record would pass for whole.
+                        if is_last && multiline && end_of_line < text.len() {
+                            fields.spans.truncate(index.max(1));
+                        }
                         at = end_of_line;
                         break;
                     }
@@ -301,7 +315,7 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
             }
         }
     }
-    if !text[at..end_of_line].trim_ascii().is_empty() && fields.spans.len() == ends.len() {
+    if fields.spans.len() == ends.len() && !text[at..end_of_line].trim_ascii().is_empty() {
         fields.push(at, end_of_line, false);
     }
     Split::Whole { end: after_break(text, end_of_line), lines: 1 + count_lines(&text[start..end_of_line]) }

@@ -98,6 +98,7 @@ fn the_table_is_found_among_titles_and_footers() {
         "north x/north y/south x/south y",
         &["3: 1/2/3/4", "4: 5/6/7/8"],
     );
+    check_detected("id,mass,cost\n-,(kg),$\n1,2,3\n4,5,6\n", "id/mass/cost", &["3: 1/2/3", "4: 4/5/6"]);
     check_detected("city,2029,2030\nGraz,7,3\nBonn,1,9\n", "city/2029/2030", &["2: Graz/7/3", "3: Bonn/1/9"]);
     check_detected("id,n\n1,5\nid,n\n2,6\n\nFigures are provisional until audited\n", "id/n", &["2: 1/5", "4: 2/6"]);
     check_detected("id,note,note,\n1,a,b,c\n", "id/note/note_2/column4", &["2: 1/a/b/c"]);

@@ -17,6 +17,8 @@ pub struct Change<'a> {
     pub staging: &'a Staging,
     /// The loads whose rows this one takes the place of.
     pub supersedes: &'a [i64],
+    /// The operator agreed to widen the destination's columns.
+    pub widens: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -107,7 +109,7 @@ impl Change<'_> {
                 &self.destination(),
                 &definition(self.dialect, &StagedColumn { required: false, ..column.clone() }),
             ))),
-            Some(old) if old.sql_type.is_some_and(|old| !old.holds(column.sql_type)) => {
+            Some(old) if self.widens && old.sql_type.is_some_and(|old| !old.holds(column.sql_type)) => {
                 Some(self.dialect.widen(table, old, column.sql_type))
             }
             Some(_) => None,

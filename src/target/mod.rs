@@ -18,6 +18,9 @@ use crate::error::Result;
 use crate::progress::Progress;
 use secrecy::SecretString;
 
+/// How many seconds to wait before each new attempt after a transient error.
+pub const BACK_OFF: [u64; 5] = [1, 2, 5, 10, 20];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     /// Creates and changes nothing.
@@ -107,6 +110,8 @@ pub trait Dialect: Sync {
     fn prepare_ledger(&self) -> Option<String>;
     /// The definition of a primary key that counts up by itself.
     fn counter(&self) -> &'static str;
+    /// What follows CREATE TABLE for the rows to be stored in the order of the primary key.
+    fn stored_by_key(&self) -> &'static str;
     /// An insert that returns the new row's `id`.
     fn insert_returning_id(&self, table: &str, columns: &str, values: &str) -> String;
     /// What follows ORDER BY to take only the first rows.

@@ -57,6 +57,8 @@ pub struct Table {
     pub cascades_to: Vec<String>,
     /// Nothing depends on its rows leaving one by one, or on its staying the same object.
     pub is_plain: bool,
+    /// Babelfish keeps a column's NOT NULL and collation through ALTER COLUMN, and refuses to be told them.
+    pub alters_type_alone: bool,
     /// SQLite's CREATE TABLE statement.
     pub definition: String,
 }

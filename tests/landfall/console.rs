@@ -226,7 +226,7 @@ fn structure_is_overridden_with_the_preview_following() {
     site.land("fixed.txt", "001Bolt\n002Nut\n");
     let mut console = Console::open(site.config());
     console
-        .press("Enter BackTab BackTab")
+        .press("Enter Shift-Tab Shift-Tab")
         .shows("it splits 2 of 2")
         .press("Enter")
         .answer(";")

@@ -52,7 +52,6 @@ impl Console {
                 KeyCode::Enter,
                 KeyCode::Esc,
                 KeyCode::Tab,
-                KeyCode::BackTab,
                 KeyCode::Up,
                 KeyCode::Down,
                 KeyCode::Left,
@@ -64,6 +63,7 @@ impl Console {
             ];
             self.send(Input::Key(match (named.into_iter().find(|code| format!("{code:?}") == key), key.strip_prefix("Ctrl-")) {
                 (Some(code), _) => code.into(),
+                _ if key == "Shift-Tab" => KeyCode::BackTab.into(),
                 (_, Some(letter)) => KeyEvent::new(KeyCode::Char(letter.to_lowercase().parse().unwrap()), KeyModifiers::CONTROL),
                 _ => KeyCode::Char(if key == "Space" { ' ' } else { key.parse().unwrap() }).into(),
             }));

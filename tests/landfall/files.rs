@@ -88,7 +88,7 @@ fn a_zip_is_archived_when_all_its_members_are_loaded() {
 #[test]
 fn a_workbook_gives_dates_as_dates_and_rows_as_lines() {
     let site = Site::new();
-    site.entry(&["part varchar(9)", "on_hand smallint", "counted date", "value decimal(9,2)"], "");
+    site.entry(&["part varchar(9)", "on_hand smallint", "counted date", "value decimal(9,2)"], "decimal_mark = \",\"");
     site.land("data.xlsx", include_bytes!("../../assets/demo/stock.xlsx"));
     site.run("load --accept-rejects", 0);
     assert_eq!(site.errors(), ["4 on_hand"]);

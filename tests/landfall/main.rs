@@ -9,6 +9,7 @@ mod crashes;
 mod driver;
 mod feeds;
 mod files;
+mod ledger_statements;
 mod manual;
 mod operations;
 mod server;

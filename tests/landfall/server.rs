@@ -5,7 +5,7 @@ use landfall::control::Entry;
 use landfall::convert::{Moment, SqlType};
 use landfall::target::change::Change;
 use landfall::target::sql_server::{self, Address, TSql};
-use landfall::target::{Dialect, ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName, ledger};
+use landfall::target::{Dialect, ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName};
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
@@ -29,8 +29,16 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         .chain(landfall::control::Lineage::ALL[..2].iter().map(|lineage| (*lineage).into()))
         .collect();
     let (staging, entry) = (Staging { name: "stage_7".into(), columns }, toml::from_str::<Entry>(options).unwrap());
-    let change =
-        Change { dialect: &TSql, load: 7, entry: &entry, name: &name("orders"), table, staging: &staging, supersedes: &[3] };
+    let change = Change {
+        dialect: &TSql,
+        load: 7,
+        entry: &entry,
+        name: &name("orders"),
+        table,
+        staging: &staging,
+        supersedes: &[3],
+        widens: true,
+    };
     let checks = change
         .checks()
         .into_iter()
@@ -101,8 +109,7 @@ fn the_statements_for_an_existing_table_in_every_mode() {
 #[test]
 fn the_fixed_statements() {
     insta::assert_snapshot!(script(
-        [ledger::setup_statements(&TSql), sql_server::grants("loader", &["sales.orders".into()]), sql_server::fixed_statements()]
-            .concat()
+        [sql_server::grants("loader", &["sales.orders".into()]), sql_server::fixed_statements()].concat()
     ));
 }
 

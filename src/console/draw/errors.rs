@@ -64,7 +64,7 @@ impl App {
         let table = if self.errors.opened.is_some() {
             Constraint::Fill(1)
         } else {
-            Constraint::Max(self.groups().len().min(200) as u16 + 2)
+            Constraint::Max(self.groups().len().min(200) as u16 + 3)
         };
         let [table, context, fixes] = Rect { x: area.x, width: area.width, ..rest }.layout(&Layout::vertical([
             table,

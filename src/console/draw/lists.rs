@@ -54,7 +54,7 @@ impl App {
                 };
                 let structure = self.look_of(item).and_then(|look| look.structure.clone()).unwrap_or_default();
                 let structure =
-                    if width < 110 { structure.replace(" columns", " cols").replace(" column", " col") } else { structure };
+                    if width < 130 { structure.replace(" columns", " cols").replace(" column", " col") } else { structure };
                 let editing = self
                     .subject
                     .as_ref()
@@ -102,7 +102,7 @@ impl App {
             .filter(|load| load.id <= until && load.entry == entry && load.state == State::Committed);
         let mut sizes: Vec<u64> = own.take(12).map(|load| load.counts.staged).collect();
         sizes.reverse();
-        sparkline(&sizes)
+        if sizes.len() > 1 { sparkline(&sizes) } else { String::new() }
     }
 
     pub(super) fn draw_loads(&mut self, canvas: &mut Canvas, area: Rect, detail: Rect) {
@@ -163,7 +163,7 @@ impl App {
             detail,
             self.in_detail,
             &format!("Load {}", selected.id),
-            &format!("{} {}", selected.entry, self.trend(&selected.entry, selected.id)),
+            format!("{} {}", selected.entry, self.trend(&selected.entry, selected.id)).trim(),
         );
         let effect = selected.effect;
         let mut facts = vec![(

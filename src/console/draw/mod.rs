@@ -112,14 +112,20 @@ impl App {
                 Style::new()
             };
             let place = Rect { x, y: area.y, width: name.width() as u16, height: 1 }.intersection(area);
-            canvas.line(place, [Span::styled(name, if tab == self.tab { colour.bold().reversed() } else { colour })]);
+            canvas.line(
+                place,
+                [Span::styled(name, Style::reset().patch(if tab == self.tab { colour.bold().reversed() } else { colour }))],
+            );
             canvas.spots.push((place, Spot::Tab(tab)));
             x += place.width;
         }
         let Some(subject) = &self.subject else { return };
         if subject.editing.is_changed() && area.right() > x + 17 {
             let note = if subject.editing.is_staged { " this load only " } else { " unsaved entry " };
-            canvas.line(Rect { x: area.right() - 17, width: 16, height: 1, ..area }, [Span::styled(note, theme.notable)]);
+            canvas.line(
+                Rect { x: area.right() - 17, width: 16, height: 1, ..area },
+                [Span::styled(note, Style::reset().patch(theme.notable))],
+            );
         }
         match (&subject.view, self.tab) {
             (_, Tab::Entry) => self.draw_options(canvas, inner),

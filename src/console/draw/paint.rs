@@ -175,7 +175,7 @@ pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
 
 pub(super) fn sparkline(values: &[u64]) -> String {
     let most = values.iter().max().copied().unwrap_or(0).max(1);
-    values.iter().map(|value| [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(value * 8).div_ceil(most) as usize]).collect()
+    values.iter().map(|value| [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'][(value * 7).div_ceil(most) as usize]).collect()
 }
 
 /// The widest of some texts, within limits.

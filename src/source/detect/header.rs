@@ -50,6 +50,10 @@ pub(super) fn find(rows: &[Row], hints: &Hints, layout: &mut Layout) -> Result<R
         let repeats = |row: &&Row| row.cells == rows[header.start].cells;
         data += rows[data..].iter().take_while(repeats).count();
         layout.head.extend([(rows[header.start].line - 1, Skip::Blank), (rows[data - 1].last_line, Skip::Header)]);
+        if rows.get(data).is_some_and(|row| body.is_units(row)) {
+            layout.head.push((rows[data].last_line, Skip::Header));
+            data += 1;
+        }
         if rows.get(data).is_some_and(is_underline) {
             layout.head.push((rows[data].last_line, Skip::Title));
             data += 1;
@@ -103,6 +107,19 @@ impl Body {
 
     fn is_full(&self, row: &Row) -> bool {
         row.filled() * 2 > self.used || (row.filled() > 1 && row.filled() * 2 == self.used)
+    }
+
+    /// Signs such as `$` and `(kg)` over columns of numbers, and nothing else but dashes and short words.
+    fn is_units(&self, row: &Row) -> bool {
+        let cells = || row.cells.iter().map(|cell| cell.trim());
+        let is_bracketed = |cell: &str| cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+        let is_sign = |cell: &str| is_bracketed(cell) || cell.starts_with(['$', '€', '£', '¥', '%', '°', 'µ']);
+        let (fit, misfit) = self.agreement(row);
+        fit == 0
+            && misfit > 0
+            && !row.looks.iter().any(|look| look.is_typed())
+            && cells().any(is_sign)
+            && cells().all(|cell| is_bracketed(cell) || cell.chars().count() <= 5)
     }
 
     fn could_be_data(&self, row: &Row) -> bool {
@@ -231,11 +248,11 @@ fn extend(start: usize, rows: &[Row], body: &Body) -> Range<usize> {
     let typed = body.looks.iter().flatten().filter(|look| look.is_typed()).count();
     let is_names = |row: &Row| typed > 1 && body.agreement(row) == (0, typed) && !is_underline(row);
     let is_units = |row: &Row| {
-        let bracketed = |cell: &String| cell.trim().starts_with(['(', '[']) || cell.trim().is_empty();
         let gaps_above = rows[start].filled() < row.filled();
         is_names(row)
             && row.cells != rows[start].cells
-            && (gaps_above || row.cells.iter().all(bracketed) || (typed > 2 && rows.len() > start + 4))
+            && !body.is_units(row)
+            && (gaps_above || (typed > 2 && rows.len() > start + 4))
     };
     let end = start
         + 1

@@ -75,14 +75,12 @@ const CORRECTIONS: [(&str, SqlType); 7] = [
     ("corrected_at", WORD),
 ];
 
-const INDEXES: [(&str, &str); 9] = [
+const INDEXES: [(&str, &str); 7] = [
     ("loads", "state, table_name"),
     ("loads", "mends"),
-    ("sources", "load_id, part"),
     ("sources", "name_key"),
     ("sources", "hash"),
     ("sources", "is_pending"),
-    ("errors", "load_id, number"),
     ("errors", "load_id, group_number, number_in_group"),
     ("corrections", "hash"),
 ];
@@ -97,20 +95,32 @@ pub(super) fn source_columns() -> impl Iterator<Item = &'static str> {
 
 pub fn setup_statements(dialect: &dyn Dialect) -> Vec<String> {
     let own = |name: &str| dialect.table(&dialect.own(name));
-    let create = |name: &str, counted: bool, columns: &[(&str, SqlType)]| {
-        let id = if counted { format!("id {},\n  ", dialect.counter()) } else { String::new() };
-        format!(
-            "CREATE TABLE {} (\n  {id}{}\n)",
-            own(name),
-            joined(columns, ",\n  ", |(name, sql_type)| format!("{name} {} NULL", dialect.type_name(*sql_type)))
-        )
+    let column = |(name, sql_type): &(&str, SqlType), key: &[&str]| {
+        format!("{name} {} {}NULL", dialect.type_name(*sql_type), if key.contains(name) { "NOT " } else { "" })
+    };
+    // A table has a key of its own, or a counter.
+    let create = |name: &str, key: &[&str], columns: &[(&str, SqlType)]| {
+        let columns = joined(columns, ",\n  ", |own| column(own, key));
+        match key {
+            [] => format!("CREATE TABLE {} (\n  id {},\n  {columns}\n)", own(name), dialect.counter()),
+            _ => format!(
+                "CREATE TABLE {} (\n  {columns},\n  PRIMARY KEY ({})\n){}",
+                own(name),
+                key.join(", "),
+                dialect.stored_by_key()
+            ),
+        }
     };
     let index = |(number, (table, columns)): (usize, &(&str, &str))| {
         format!("CREATE INDEX landfall_index_{} ON {} ({columns})", number + 1, own(table))
     };
     let mut statements: Vec<String> = dialect.prepare_ledger().into_iter().collect();
-    statements.extend([create("loads", true, &LOADS), create("sources", false, &SOURCES), create("errors", false, &ERRORS)]);
-    statements.extend([create("corrections", true, &CORRECTIONS), create("format", false, &[("version", NUMBER)])]);
+    statements.extend([
+        create("loads", &[], &LOADS),
+        create("sources", &["load_id", "part"], &SOURCES),
+        create("errors", &["load_id", "number"], &ERRORS),
+    ]);
+    statements.extend([create("corrections", &[], &CORRECTIONS), create("format", &["version"], &[("version", NUMBER)])]);
     statements.extend(INDEXES.iter().enumerate().map(index));
     statements.push(format!("INSERT INTO {} (version) VALUES ({FORMAT_VERSION})", own("format")));
     statements

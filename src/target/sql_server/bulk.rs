@@ -50,7 +50,7 @@ pub(super) async fn send(
         Ok(())
     };
     let helpers = lanes.iter_mut().filter(|_| table.private);
-    futures_util::future::try_join_all([client].into_iter().chain(helpers).map(|client| work(client))).await.map(drop)
+    futures_util::future::try_join_all([client].into_iter().chain(helpers).map(&work)).await.map(drop)
 }
 
 async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {

@@ -11,13 +11,29 @@ pub(super) type Client = tiberius::Client<Compat<TcpStream>>;
 
 /// Deadlock, lock timeout, shutdown, and Azure's errors of a database that is moving or busy.
 const TRANSIENT: [u32; 15] = [615, 926, 1205, 1222, 4221, 6005, 10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920, 596];
+/// Babelfish gives most errors one number.
+const BABELFISH_RESTARTING: [&str; 2] = ["terminating connection", "the database system is"];
 const LOGIN_FAILED: u32 = 18456;
 
 /// Errors roll the whole transaction back, and text that is too long is never cut.
 pub(super) const SESSION: &str =
     "SET XACT_ABORT ON; SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET QUOTED_IDENTIFIER ON; SET NOCOUNT ON";
 
+/// A server that answers "not now" is asked again; one that does not answer is reported at once.
 pub(super) async fn connect(address: &Address, config: &Config) -> Result<Client> {
+    for seconds in crate::target::BACK_OFF {
+        match connect_once(address, config).await {
+            Err(Error::Unavailable(problem)) if TRANSIENT.iter().any(|code| problem.ends_with(&format!("(error {code})"))) => {
+                tracing::warn!("{problem}; trying again in {seconds} s");
+                tokio::time::sleep(std::time::Duration::from_secs(seconds)).await;
+            }
+            other => return other,
+        }
+    }
+    connect_once(address, config).await
+}
+
+async fn connect_once(address: &Address, config: &Config) -> Result<Client> {
     let attempt = async {
         let mut client = match log_in(config.clone(), address.port.is_none() && address.instance.is_some()).await {
             // Azure's gateway answers with the address of the server itself.
@@ -70,7 +86,7 @@ pub(super) fn explain(error: Driver) -> Error {
         Driver::Server(error)
             if TRANSIENT.contains(&error.code())
                 || error.class() >= 20
-                || error.message().starts_with("terminating connection") =>
+                || BABELFISH_RESTARTING.iter().any(|start| error.message().starts_with(start)) =>
         {
             Error::Unavailable(format!("{} (error {})", error.message(), error.code()))
         }

@@ -7,8 +7,8 @@ use crate::target::{BulkTable, Dialect, Form, Staging, Table, TableColumn, Table
 
 pub(super) const SCHEMA: &str = "landfall";
 pub(super) const UNLOCK: &str = "EXEC sp_releaseapplock @Resource = @P1, @LockOwner = 'Session'";
-pub(super) const BLOCKER: &str = "SELECT TOP 1 w.blocked, b.loginame, b.hostname FROM sys.sysprocesses w \
-    LEFT JOIN sys.sysprocesses b ON b.spid = w.blocked WHERE w.spid = @P1 ORDER BY w.blocked DESC";
+pub(super) const BLOCKER: &str = "SELECT TOP 1 w.blocked, b.login_name, b.host_name FROM sys.sysprocesses w \
+    LEFT JOIN sys.dm_exec_sessions b ON b.session_id = w.blocked WHERE w.spid = @P1 ORDER BY w.blocked DESC";
 
 /// A failed lock is a return code, not an error.
 pub(super) fn lock(owner: &str, timeout: i64) -> String {
@@ -80,12 +80,16 @@ impl Dialect for TSql {
         "int IDENTITY PRIMARY KEY"
     }
 
+    fn stored_by_key(&self) -> &'static str {
+        ""
+    }
+
     fn insert_returning_id(&self, table: &str, columns: &str, values: &str) -> String {
         format!("INSERT INTO {table} ({columns}) VALUES ({values}); SELECT CAST(SCOPE_IDENTITY() AS bigint)")
     }
 
     fn first_rows(&self, rows: u64) -> String {
-        format!("OFFSET 0 ROWS FETCH NEXT {rows} ROWS ONLY")
+        format!("OFFSET 0 ROWS FETCH NEXT {} ROWS ONLY", rows.min(i32::MAX as u64))
     }
 
     fn count(&self) -> &'static str {
@@ -184,7 +188,8 @@ impl Dialect for TSql {
     fn widen(&self, table: &Table, column: &TableColumn, to: SqlType) -> Result<String> {
         let collation = column.collation.as_ref().map_or(String::new(), |collation| format!(" COLLATE {collation}"));
         let null = if column.nullable { "NULL" } else { "NOT NULL" };
-        Ok(format!("ALTER TABLE {} ALTER COLUMN {} {to}{collation} {null}", self.table(&table.name), self.quote(&column.name)))
+        let kept = if table.alters_type_alone { String::new() } else { format!("{collation} {null}") };
+        Ok(format!("ALTER TABLE {} ALTER COLUMN {} {to}{kept}", self.table(&table.name), self.quote(&column.name)))
     }
 }
 

@@ -42,12 +42,15 @@ struct Facts {
     session: i64,
     default_schema: String,
     charset: Charset,
-    /// DATALENGTH counts UTF-16 on Microsoft's server and UTF-8 on Babelfish.
-    stores_utf16: bool,
+    database: String,
+    /// Its DATALENGTH counts UTF-8, not UTF-16, which is also how it is recognised.
+    is_babelfish: bool,
+    /// A lock has been refused on this connection.
+    was_refused: bool,
 }
 
 const FACTS: &str = "SELECT @@SPID, SCHEMA_NAME(), DATALENGTH(CAST(N'a' AS nvarchar(9))), \
-    CAST(COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int)";
+    CAST(COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int), DB_NAME()";
 
 impl SqlServer {
     pub fn open(connection: &str, password: Option<SecretString>, progress: Progress) -> Result<Self> {
@@ -91,7 +94,14 @@ impl SqlServer {
         self.claims.clear();
         let facts = (self as &mut dyn Target).rows(FACTS, &[])?.pop().unwrap_or(Row(Vec::new()));
         let (default_schema, charset) = (facts.optional_text(1).unwrap_or("dbo".into()), Charset::of_code_page(facts.int(3)));
-        self.facts = Facts { session: facts.int(0), default_schema, charset, stores_utf16: facts.int(2) == 2 };
+        self.facts = Facts {
+            session: facts.int(0),
+            default_schema,
+            charset,
+            database: facts.text(4),
+            is_babelfish: facts.int(2) == 1,
+            was_refused: false,
+        };
         Ok(())
     }
 
@@ -122,13 +132,14 @@ impl SqlServer {
     }
 
     fn lock(&mut self, name: &str, owner: &str, timeout: i64) -> Result<i64> {
-        let sql = dialect::lock(owner, timeout);
-        (self as &mut dyn Target).number(&sql, &[Datum::Text(resource(name))])
+        let resource = self.resource(name);
+        (self as &mut dyn Target).number(&dialect::lock(owner, timeout), &[resource])
     }
-}
 
-fn resource(name: &str) -> String {
-    format!("landfall {}", &blake3::hash(name.as_bytes()).to_hex()[..32])
+    /// Babelfish shares locks between databases.
+    fn resource(&self, name: &str) -> Datum {
+        Datum::Text(format!("landfall {}", &blake3::hash(format!("{} {name}", self.facts.database).as_bytes()).to_hex()[..32]))
+    }
 }
 
 async fn cancelled(progress: &Progress) {
@@ -233,8 +244,13 @@ impl Target for SqlServer {
     }
 
     fn claim(&mut self, name: &str) -> Result<()> {
+        // Babelfish 4.3 crashes at the sixth refused lock of a connection.
+        if self.facts.is_babelfish && self.facts.was_refused && self.claims.is_empty() {
+            self.client = None;
+        }
         self.reconnect()?;
         if !self.claims.contains(name) && self.lock(name, "Session", 0)? < 0 {
+            self.facts.was_refused = true;
             return Err(Error::Later("a colleague has it".into()));
         }
         self.claims.insert(name.to_owned());
@@ -244,7 +260,7 @@ impl Target for SqlServer {
     fn release(&mut self, name: &str) {
         if self.claims.remove(name)
             && self.client.is_some()
-            && self.query(dialect::UNLOCK, &[Datum::Text(resource(name))], &mut |_| Ok(())).is_err()
+            && self.query(dialect::UNLOCK, &[self.resource(name)], &mut |_| Ok(())).is_err()
         {
             self.client = None;
         }
@@ -271,7 +287,7 @@ impl Target for SqlServer {
     }
 
     fn describe(&mut self, name: &TableName) -> Result<Option<Table>> {
-        catalogue::describe(self, name)
+        Ok(catalogue::describe(self, name)?.map(|table| Table { alters_type_alone: self.facts.is_babelfish, ..table }))
     }
 
     fn tables(&mut self, schema: Option<&str>) -> Result<Vec<String>> {
@@ -290,7 +306,7 @@ impl Target for SqlServer {
 
     fn bulk(&mut self, table: &BulkTable, batches: &mut dyn Iterator<Item = Batch>) -> Result<()> {
         self.reconnect()?;
-        let mut totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, self.facts.stores_utf16));
+        let mut totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
         let mut counted = batches.inspect(|batch| totals.add(batch));
         let (mut lanes, address, config) = (std::mem::take(&mut self.lanes), self.address.clone(), self.config.clone());
         let sent = self.run(async |client| bulk::send(client, &mut lanes, (&address, &config), table, &mut counted).await);
@@ -307,7 +323,7 @@ impl Target for SqlServer {
     }
 
     fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()> {
-        let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, self.facts.stores_utf16));
+        let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
         let found = (self as &mut dyn Target).rows(&totals::query(table), &[])?;
         totals.compare(rows.unwrap_or(totals.rows), found.first())
     }

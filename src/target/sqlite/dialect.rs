@@ -63,6 +63,10 @@ impl Dialect for SqliteSql {
         "integer PRIMARY KEY"
     }
 
+    fn stored_by_key(&self) -> &'static str {
+        " WITHOUT ROWID"
+    }
+
     fn insert_returning_id(&self, table: &str, columns: &str, values: &str) -> String {
         format!("INSERT INTO {table} ({columns}) VALUES ({values}) RETURNING id")
     }

@@ -7,6 +7,7 @@ mod catalogue;
 mod claims;
 mod dialect;
 mod feed;
+mod writeback;
 
 pub use dialect::SqliteSql;
 
@@ -31,6 +32,7 @@ pub struct Sqlite {
     progress: Progress,
     feed: feed::Feed,
     claims: claims::Claims,
+    writeback: writeback::Writeback,
     /// How deep in `begin_writes` this is, and when its transaction began.
     writes: Option<(usize, Instant)>,
     in_transaction: bool,
@@ -53,12 +55,14 @@ impl Sqlite {
             progress: progress.clone(),
             feed,
             claims,
+            writeback: Default::default(),
             writes: None,
             in_transaction: false,
         };
         sqlite.report_to(progress);
+        // EXTRA also syncs the removal of the journal, so that no power cut undoes a commit whose file is archived.
         // Without the legacy rule, a rename fails while a view waits for the renamed table.
-        let settings = "PRAGMA page_size = 32768; PRAGMA cache_size = -16000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = ON;";
+        let settings = "PRAGMA page_size = 32768; PRAGMA cache_size = -4000; PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = ON;";
         sqlite.run(&format!("{settings} PRAGMA query_only = {};", access == Access::Read))?;
         Ok(sqlite)
     }
@@ -286,6 +290,7 @@ impl Target for Sqlite {
         for batch in batches {
             self.check_transaction()?;
             let rows = batch.rows();
+            self.writeback.wrote(&self.path, batch.weight());
             self.feed.offer(batch);
             let written = self
                 .connection

@@ -135,7 +135,7 @@ impl Context {
         let value = json!({ "load": id, "state": load.state, "table": load.table, "removed": removed });
         self.out.report(&value, || {
             format!(
-                "undid load {id}: removed {} from {}; `landfall reload {id}` brings them back",
+                "undid load {id}: removed {} from {}; `landfall reload {id}` loads its file again",
                 plural(removed, "row"),
                 load.table
             )

@@ -319,21 +319,26 @@ impl App {
         let date = |order| crate::convert::Conventions { date_order: Some(order), decimal_mark: None };
         let number = |mark| crate::convert::Conventions { date_order: None, decimal_mark: Some(mark) };
         let answers = match question.topic {
-            Topic::DateOrder => [("Day first", date(DateOrder::Dmy)), ("Month first", date(DateOrder::Mdy))],
-            Topic::DecimalMark => [("Decimal dot", number(DecimalMark::Dot)), ("Decimal comma", number(DecimalMark::Comma))],
+            Topic::DateOrder => vec![("Day first", date(DateOrder::Dmy)), ("Month first", date(DateOrder::Mdy))],
+            Topic::YearPlace => vec![
+                ("Year first", date(DateOrder::Ymd)),
+                ("Day first", date(DateOrder::Dmy)),
+                ("Month first", date(DateOrder::Mdy)),
+            ],
+            Topic::DecimalMark => vec![("Decimal dot", number(DecimalMark::Dot)), ("Decimal comma", number(DecimalMark::Comma))],
         };
-        let prompt =
-            Prompt::picking(answers.map(|(label, conventions)| (label.to_owned(), read(conventions))), move |app, picked| {
-                let mut entry = app.subject.as_ref().ok_or("The file has gone.")?.entry_to_edit();
-                let answer = answers
-                    .iter()
-                    .find(|(label, _)| *label == picked)
-                    .map(|(_, conventions)| conventions.or(entry.conventions()))
-                    .unwrap_or_default();
-                (entry.date_order, entry.decimal_mark) = (answer.date_order, answer.decimal_mark);
-                app.apply_fix(entry, true);
-                Ok(())
-            });
+        let choices: Vec<_> = answers.iter().map(|(label, conventions)| ((*label).to_owned(), read(*conventions))).collect();
+        let prompt = Prompt::picking(choices, move |app, picked| {
+            let mut entry = app.subject.as_ref().ok_or("The file has gone.")?.entry_to_edit();
+            let answer = answers
+                .iter()
+                .find(|(label, _)| *label == picked)
+                .map(|(_, conventions)| conventions.or(entry.conventions()))
+                .unwrap_or_default();
+            (entry.date_order, entry.decimal_mark) = (answer.date_order, answer.decimal_mark);
+            app.apply_fix(entry, true);
+            Ok(())
+        });
         let lines = vec![
             format!("{} can be read two ways: {}", question.column, question.examples.join(", ")),
             "The answer is saved to the entry.".into(),

@@ -148,7 +148,7 @@ fn list(worker: &Worker, old: &Listing, records: &Records, opened: &[PathBuf], f
     let entries = entries.unwrap_or_else(|_| old.entries.clone());
     let mut items = folder.list(config, &entries).inspect_err(|error| problem = Some(error.to_string())).unwrap_or_default();
     let named = |entry: &str| entries.named(entry).map_or(Match::None, Match::One);
-    for item in items.iter_mut().filter(|item| item.matched == Match::None) {
+    for item in items.iter_mut().filter(|item| item.mends.is_some() && item.entry().is_none()) {
         let mended = records.loads.iter().find(|load| item.mends == Some(load.id));
         item.matched = mended.map_or(Match::None, |load| named(&load.entry));
     }

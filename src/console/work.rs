@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::load::{Consent, FileState, Goal, Hold, Item, Outcome, Report, Review, Session};
 use crate::progress::Progress;
 use crate::target::ledger::{Load, State};
-use crate::words::{count, list, plural};
+use crate::words::{list, plural};
 use std::sync::Arc;
 
 pub(super) struct Work {
@@ -226,10 +226,7 @@ impl App {
     fn confirm_as_it_is(&mut self, review: Review) {
         let (load, holds) = (review.load.clone(), &review.holds);
         let mut lines = vec![format!("Table {}: {}.", review.detail.entry.table, review.summary())];
-        lines.extend(
-            (load.counts.rejected > 0)
-                .then(|| format!("The {} rejected go beside the file in the archive.", count(load.counts.rejected))),
-        );
+        lines.extend((load.counts.rejected > 0).then(|| "What is rejected goes beside the file in the archive.".to_owned()));
         lines.extend(
             load.supersedes.map(|old| format!("It takes the place of load {old}, and of any mended rejects of that load.")),
         );

@@ -51,6 +51,11 @@ impl Entries {
         }
     }
 
+    /// The sheets that entries expect in the workbook of this name.
+    pub fn sheets_for(&self, name: &str) -> Vec<&str> {
+        self.patterns.matches(name).into_iter().filter_map(|index| self.all[index].sheet.as_deref()).collect()
+    }
+
     /// The entry for a file's name, or for one sheet of the workbook of that name.
     pub fn for_file(&self, name: &str, sheet: Option<&str>) -> Match {
         let mut found = self.patterns.matches(name);

@@ -48,6 +48,8 @@ impl Conventions {
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
     dates: Votes,
+    /// Of dates like `24-03-09`: those that could start with their year, and how many could not.
+    short_dates: Votes,
     numbers: Votes,
     /// Some number like `1,234` was seen, as opposed to only ones like `1.234`.
     doubtful_comma: bool,
@@ -73,6 +75,8 @@ pub struct Question {
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     DateOrder,
+    /// A date order too, where a two-digit year might come first.
+    YearPlace,
     DecimalMark,
 }
 
@@ -80,7 +84,9 @@ impl Topic {
     /// What `text` is under `conventions`, spelled so that nobody can take it two ways.
     pub fn spell(self, text: &str, conventions: Conventions) -> Option<String> {
         match self {
-            Self::DateOrder => Some(moment::read(text, conventions.date_order?)?.date?.format("%-d %b %Y").to_string()),
+            Self::DateOrder | Self::YearPlace => {
+                Some(moment::read(text, conventions.date_order?)?.date?.format("%-d %b %Y").to_string())
+            }
             Self::DecimalMark => Some(format!("about {:.0}", number::read(text, conventions.decimal_mark?)?.to_f64())),
         }
     }
@@ -93,6 +99,10 @@ impl std::fmt::Display for Question {
             Topic::DateOrder => {
                 write!(out, "{example} in {column} could be day first or month first: set date_order = \"dmy\" or \"mdy\"")
             }
+            Topic::YearPlace => write!(
+                out,
+                "{example} in {column} could start or end with its year: set date_order = \"ymd\", \"dmy\" or \"mdy\""
+            ),
             Topic::DecimalMark => {
                 write!(out, "{example} in {column} could have decimals or thousands: set decimal_mark = \".\" or \",\"")
             }
@@ -157,6 +167,12 @@ impl Evidence {
     #[inline]
     pub(super) fn see_read_date(&mut self, text: &str, date: chrono::NaiveDate, order: DateOrder) {
         use chrono::Datelike;
+        if matches!(text.as_bytes(), [_, _, b'-', _, _, b'-', _, _] | [_, _, b'-', _, _, b'-', _, _, b' ' | b'T', ..]) {
+            match moment::read(text, DateOrder::Ymd) {
+                Some(_) => self.short_dates.see_either(text),
+                None => self.short_dates.only[0] += 1,
+            }
+        }
         if date.day() > 12 {
             self.dates.only[usize::from(order == DateOrder::Mdy)] += 1;
         } else if date.day() != date.month() {
@@ -166,7 +182,9 @@ impl Evidence {
 
     pub fn add(&mut self, other: &Self) {
         self.doubtful_comma |= other.doubtful_comma;
-        for (mine, theirs) in [(&mut self.dates, &other.dates), (&mut self.numbers, &other.numbers)] {
+        for (mine, theirs) in
+            [(&mut self.dates, &other.dates), (&mut self.short_dates, &other.short_dates), (&mut self.numbers, &other.numbers)]
+        {
             mine.only = [mine.only[0] + theirs.only[0], mine.only[1] + theirs.only[1]];
             theirs.either.iter().for_each(|text| mine.see_either(text));
         }
@@ -203,11 +221,14 @@ pub fn settle(columns: &[(&str, SqlType, Conventions, &Evidence)], semicolons: b
     };
     let mut question = None;
     let mut settled = Vec::new();
-    for (&(name, sql_type, _, evidence), mut known) in columns.iter().zip(known) {
+    for (&(name, sql_type, given, evidence), mut known) in columns.iter().zip(known) {
         let (dates, numbers) = (&evidence.dates, &evidence.numbers);
         let mut ask = |topic, votes: &Votes| {
             _ = question.get_or_insert(Question { topic, column: name.into(), examples: votes.either.clone() })
         };
+        if given.date_order.is_none() && !evidence.short_dates.either.is_empty() && evidence.short_dates.only[0] == 0 {
+            ask(Topic::YearPlace, &evidence.short_dates);
+        }
         if known.date_order.is_none() && !dates.either.is_empty() {
             known.date_order = shared.date_order.filter(|_| dates.only == [0, 0]);
             if known.date_order.is_none() {

@@ -183,6 +183,8 @@ fn conventions_come_from_the_column_then_from_the_file() {
     assert_eq!(settled(&[("date", &["04/07/2031"]), ("date", &["04/19/2031"])], false), month_first);
     assert_eq!(settled(&[("date", &["04/07/2031", "04/19/2031", "19/04/2031"])], false), Err(Topic::DateOrder));
     assert_eq!(settled(&[("date", &["04/04/2031"])], false), Ok(Conventions::default()));
+    assert_eq!(settled(&[("date", &["24-03-09"])], false), Err(Topic::YearPlace));
+    assert_eq!(settled(&[("date", &["24-03-09", "24-03-98"])], false).unwrap().date_order, Some(DateOrder::Dmy));
     assert_eq!(settled(&[("float", &["1.234"])], false), Ok(Conventions::default()));
     assert_eq!(settled(&[("float", &["1.234"])], true), Err(Topic::DecimalMark));
     assert_eq!(settled(&[("float", &["1,234"])], false), Err(Topic::DecimalMark));

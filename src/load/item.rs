@@ -115,6 +115,15 @@ impl Item {
         if items.len() > 1 && items[0].source().is_sheet() {
             choose_sheets(&mut items);
         }
+        if items[0].source().is_sheet() {
+            let there: Vec<String> = items.iter().filter_map(|item| Some(item.inside.as_ref()?.name().to_owned())).collect();
+            let lacking = entries
+                .sheets_for(names::base(name))
+                .into_iter()
+                .filter(|sheet| !there.iter().any(|own| crate::words::same_name(own, sheet)));
+            let problem = format!("an entry names this sheet, and the workbook has only {}", list(&there));
+            items.extend(lacking.map(|sheet| item(Some(Inside::Sheet(sheet.into())), Status::Unreadable(problem.clone()))));
+        }
         items
     }
 
@@ -223,7 +232,7 @@ impl Session {
 
     /// Gives a mended rejects file the entry of the load that it came from, which its name alone may not lead to.
     pub fn trace_rejects(&mut self, entries: &Entries, item: &mut Item) -> Result<()> {
-        let Some(id) = item.mends.filter(|_| item.matched == Match::None) else { return Ok(()) };
+        let Some(id) = item.mends.filter(|_| item.entry().is_none()) else { return Ok(()) };
         if let Some(load) = self.ledger.loads(Which::Id(id))?.pop() {
             item.matched = entries.named(&load.entry).map_or(Match::None, Match::One);
         }

@@ -28,6 +28,8 @@ pub struct Destination {
     pub charset: Charset,
     /// By column, from the entry's earlier commits.
     pub settled: BTreeMap<String, Conventions>,
+    /// The delimiter of the file that settled them.
+    pub(super) settled_under: Option<String>,
     pub dialect: &'static dyn Dialect,
     pub(super) date_order: Option<DateOrder>,
 }
@@ -85,6 +87,7 @@ impl Destination {
             raw_table: None,
             charset,
             settled,
+            settled_under: None,
             dialect: target::dialect(&config.target),
             date_order: config.date_order,
         }
@@ -108,6 +111,15 @@ impl Destination {
             entry.columns = loadable.map(column).collect();
         }
         entry
+    }
+
+    /// A file with another delimiter was saved under other regional settings, so its decimal mark is open again.
+    pub(super) fn for_layout(&self, layout: &Layout) -> Self {
+        let mut destination = self.clone();
+        if self.settled_under.as_deref() != layout.dialect.delimiter() {
+            destination.settled.values_mut().for_each(|settled| settled.decimal_mark = None);
+        }
+        destination
     }
 
     /// The statement that it takes for `column` to hold `to`, if it does not already.
@@ -169,6 +181,7 @@ impl Plan {
             }
             binding = Binding::new(&entry, &layout, item.own_name())?;
         }
+        let destination = &destination.for_layout(&layout);
         let table = destination.table.as_ref().filter(|_| entry.mode != Mode::Recreate);
         let mut columns = Vec::new();
         for column in &entry.columns {

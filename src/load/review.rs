@@ -37,6 +37,8 @@ pub enum Hold {
     Stale {
         file: String,
     },
+    /// Mended rejects and a reload of their load get in each other's way.
+    Mends(String),
     /// Only staging it again can help.
     Outdated(String),
 }
@@ -85,7 +87,7 @@ impl Hold {
     pub fn is_lifted_by(&self, consent: Consent) -> bool {
         match self {
             Self::Rejects(_) => consent.rejects,
-            Self::Shrinks { .. } | Self::Behind { .. } | Self::Stale { .. } => consent.reviewed,
+            Self::Shrinks { .. } | Self::Behind { .. } | Self::Stale { .. } | Self::Mends(_) => consent.reviewed,
             Self::Duplicate { .. } | Self::Resend { .. } => consent.again,
             Self::Question(_) | Self::Mismatch(_) | Self::Empty | Self::Outdated(_) => false,
         }
@@ -98,7 +100,7 @@ impl Hold {
                 format!("`landfall errors {load}` lists them; `landfall commit {load} --accept-rejects` loads the rest")
             }
             Self::Shrinks { .. } => format!("`landfall commit {load}` goes ahead; max_shrink allows it for good"),
-            Self::Behind { .. } | Self::Stale { .. } => format!("`landfall commit {load}` goes ahead"),
+            Self::Behind { .. } | Self::Stale { .. } | Self::Mends(_) => format!("`landfall commit {load}` goes ahead"),
             Self::Duplicate { .. } => "--again loads it all the same".into(),
             Self::Resend { load: earlier } => {
                 format!("`landfall reload {earlier} --with FILE` takes that load's place; --again adds to it")
@@ -113,7 +115,7 @@ impl std::fmt::Display for Hold {
         match self {
             Self::Rejects(rows) => write!(out, "{} rejected", count(*rows)),
             Self::Question(question) => question.fmt(out),
-            Self::Mismatch(problem) | Self::Outdated(problem) => out.write_str(problem),
+            Self::Mismatch(problem) | Self::Mends(problem) | Self::Outdated(problem) => out.write_str(problem),
             Self::Empty => {
                 out.write_str("it has no rows to load and would leave the table empty; allow_empty = true allows that")
             }
@@ -182,13 +184,18 @@ impl Session {
         {
             holds.push(Hold::Shrinks { from: replaced, to: staged });
         }
+        let mut takes_a_place = false;
         if let Some(old) = load.supersedes {
             let old = self.ledger.load(old)?;
+            takes_a_place = old.state == State::Committed;
+            if standing.supersedes.len() > 1 && load.counts.rejected > 0 {
+                holds.push(Hold::Mends(format!("it has rejects, and would remove the mended rejects of load {}", old.id)));
+            }
             holds.extend(self.obstacle_to_reload(&old, entry, standing.table.as_ref())?.map(Hold::Outdated));
         }
         if entry.mode == Mode::Append && entry.replace_by.is_empty() && staged > 0 {
             for source in load.loaded() {
-                holds.extend(self.repetition(load, source, &standing.supersedes)?);
+                holds.extend(self.repetition(load, source, &standing.supersedes, takes_a_place)?);
             }
         }
         if load.supersedes.is_none() && (entry.mode != Mode::Append || load.mends.is_some()) {
@@ -197,7 +204,7 @@ impl Session {
         Ok(holds)
     }
 
-    fn repetition(&mut self, load: &Load, source: &LoadSource, supersedes: &[i64]) -> Result<Option<Hold>> {
+    fn repetition(&mut self, load: &Load, source: &LoadSource, supersedes: &[i64], takes_a_place: bool) -> Result<Option<Hold>> {
         let counts = |other: &Load| {
             other.state == State::Committed
                 && other.table == load.table
@@ -207,16 +214,17 @@ impl Session {
         if let Some(same) = self.ledger.loads(Which::Hashed(&source.hash))?.into_iter().find(counts) {
             return Ok(Some(Hold::Duplicate { load: same.id, file: same.files() }));
         }
-        if load.supersedes.is_some() || load.mends.is_some() || !names::is_dated(source.own_name()) {
+        let container = names::base(&source.name);
+        let is_dated = names::is_dated(source.own_name()) || load.mends.is_some();
+        if takes_a_place || !(is_dated || names::is_dated(container)) {
             return Ok(None);
         }
-        let same_sheet =
-            |other: &LoadSource| other.inside == source.inside || !matches!(source.inside, Some(crate::source::Inside::Sheet(_)));
-        let earlier = self
-            .ledger
-            .loads(Which::Named(source.own_name()))?
-            .into_iter()
-            .rfind(|other| counts(other) && other.loaded().any(same_sheet));
+        let is_same_delivery = |other: &LoadSource| match source.inside {
+            Some(crate::source::Inside::Sheet(_)) => other.inside == source.inside,
+            _ => is_dated || (other.inside == source.inside && names::base(&other.name).eq_ignore_ascii_case(container)),
+        };
+        let named = self.ledger.loads(Which::Named(source.own_name()))?;
+        let earlier = named.into_iter().rfind(|other| counts(other) && other.loaded().any(is_same_delivery));
         Ok(earlier.map(|earlier| Hold::Resend { load: earlier.id }))
     }
 
@@ -224,10 +232,16 @@ impl Session {
     fn disorder(&mut self, load: &Load) -> Result<Option<Hold>> {
         let committed = self.ledger.loads(Which::CommittedTo { table: &load.table, most: 20, entry: Some(&load.entry) })?;
         let last = committed.iter().rfind(|other| other.mends.is_none());
-        if let Some(mended) = load.mends {
-            return Ok(last
-                .filter(|last| last.id > mended && last.mode != Mode::Append)
-                .map(|last| Hold::Stale { file: last.files() }));
+        if let Some(id) = load.mends {
+            let mended = self.ledger.loads(Which::Id(id))?.pop();
+            if let Some(state) = mended.as_ref().map(|mended| mended.state).filter(|state| *state != State::Committed) {
+                return Ok(Some(Hold::Mends(format!("these are rejects of load {id}, which is {}", state.name()))));
+            }
+            let is_its_resend =
+                |other: &Load| mended.as_ref().is_some_and(|mended| mended.files() == other.files() && other.effect.removed > 0);
+            let overtakes =
+                |other: &&Load| other.id > id && other.mends.is_none() && (other.mode != Mode::Append || is_its_resend(other));
+            return Ok(committed.iter().rfind(overtakes).map(|later| Hold::Stale { file: later.files() }));
         }
         let name = |load: &Load| {
             load.loaded()

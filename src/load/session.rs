@@ -110,7 +110,9 @@ impl Session {
         let earlier =
             self.ledger.loads(Which::CommittedTo { table: &destination.name.key(), most: 1, entry: Some(entry.name()) })?;
         if let Some(last) = earlier.last() {
-            destination.settled = self.ledger.detail(last.id)?.conventions;
+            let detail = self.ledger.detail(last.id)?;
+            destination.settled_under = detail.layouts.first().and_then(|layout| layout.dialect.delimiter()).map(String::from);
+            destination.settled = detail.conventions;
         }
         Ok(destination)
     }

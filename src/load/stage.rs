@@ -105,7 +105,7 @@ impl Session {
             table_shape: Destination::shape(destination.table.as_ref(), entry),
             widens: request.widens,
             is_edited: request.edited.is_some(),
-            conventions: destination.settled.clone(),
+            conventions: destination.for_layout(&plans[0].layout).settled,
             remarks: plans[0].binding.differences.iter().map(ToString::to_string).collect(),
             added: plans[0].added.clone(),
             ..Detail::default()

@@ -91,6 +91,13 @@ fn delimiters_are_found() {
 }
 
 #[test]
+fn a_first_line_too_broken_to_have_cells_is_still_accounted_for() {
+    let (_folder, source) = source(b"';\n:,';,;a\naa\",\n'\na");
+    let layout = detect(&source, &Hints::default()).unwrap().layout;
+    assert_eq!(read(&source, &layout, 1 << 18)[0].0, 1);
+}
+
+#[test]
 fn the_table_is_found_among_titles_and_footers() {
     check_detected("Stock \"export\n\nid,n\n--,-\n1,5\n,\n2,6\n\n(2 rows affected)\n\x1a", "id/n", &["5: 1/5", "7: 2/6"]);
     check_detected(
@@ -99,6 +106,14 @@ fn the_table_is_found_among_titles_and_footers() {
         &["3: 1/2/3/4", "4: 5/6/7/8"],
     );
     check_detected("id,mass,cost\n-,(kg),$\n1,2,3\n4,5,6\n", "id/mass/cost", &["3: 1/2/3", "4: 4/5/6"]);
+    check_detected("name,address1\nAnn,1 High St\nBob,22 Low Rd\n", "name/address1", &["2: Ann/1 High St", "3: Bob/22 Low Rd"]);
+    check_detected("land,2010,2015,2018\nFR,5.5,1.5,2.5\n", "land/2010/2015/2018", &["2: FR/5.5/1.5/2.5"]);
+    check_detected(
+        "ID  NAME       AMT\n1   Ann Lee    5.5\n22  Bob       16.0\n333 Cy Young  7.25\n",
+        "ID/NAME/AMT",
+        &["2: 1/Ann Lee/5.5", "3: 22/Bob/16.0", "4: 333/Cy Young/7.25"],
+    );
+    check_detected("ID  CITY\n1   New York\n2   Rom\n3   New York\n", "ID/CITY", &["2: 1/New York", "3: 2/Rom", "4: 3/New York"]);
     check_detected("city,2029,2030\nGraz,7,3\nBonn,1,9\n", "city/2029/2030", &["2: Graz/7/3", "3: Bonn/1/9"]);
     check_detected("id,n\n1,5\nid,n\n2,6\n\nFigures are provisional until audited\n", "id/n", &["2: 1/5", "4: 2/6"]);
     check_detected("id,note,note,\n1,a,b,c\n", "id/note/note_2/column4", &["2: 1/a/b/c"]);
@@ -108,6 +123,21 @@ fn the_table_is_found_among_titles_and_footers() {
 fn a_line_that_could_be_data_is_never_skipped() {
     check_detected("id,n\nx,y\n1,2\n3,4\n", "id/n", &["2: x/y", "3: 1/2", "4: 3/4"]);
     check_detected("a,b\n1,2\n3,4,5\n6,7,8\n9,10,11\n", "a/b", &["2: 1/2", "3: 3/4/5", "4: 6/7/8", "5: 9/10/11"]);
+    check_detected("region,sales\nEast,(D)\nWest,6\nNorth,7\n", "region/sales", &["2: East/(D)", "3: West/6", "4: North/7"]);
+    check_detected("Ann,NA\nBob,5\nCy,6\n", "", &["1: Ann/NA", "2: Bob/5", "3: Cy/6"]);
+    check_detected("name,,\nx,foo,bar\ny,baz,qux\n", "name/column2/column3", &["2: x/foo/bar", "3: y/baz/qux"]);
+    check_detected(
+        "The Acme Trading Company Ltd,,\nBo,Rome,6\nCy,Oslo,7\n",
+        "",
+        &["1: The Acme Trading Company Ltd//", "2: Bo/Rome/6", "3: Cy/Oslo/7"],
+    );
+    for text in ["Ann,Paris\nname,city\nCy,Oslo\n", "1\n2\nname\n4\n5\n"] {
+        let hints = Hints {
+            names: ["name", "city"].into_iter().filter(|name| text.contains(name)).map(String::from).collect(),
+            ..Hints::default()
+        };
+        assert!(detect(&source(text.as_bytes()).1, &hints).unwrap_err().to_string().contains("line 1 could be data"), "{text}");
+    }
     check_detected("part,n\nbolt,5\nnut,6\nTotal,11\n", "part/n", &["2: bolt/5", "3: nut/6", "4: !"]);
     check_detected("id,n\n1,5\n2,6\n,\nFigures are provisional until audited,\n", "id/n", &["2: 1/5", "3: 2/6", "5: !"]);
 }

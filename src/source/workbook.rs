@@ -33,8 +33,16 @@ pub(super) fn write_sheet(path: &Path, file: impl Read + Seek, sheet: &str, out:
     match open(path, file).map_err(io::Error::other)? {
         Sheets::Xlsx(mut book) => {
             let mut cells = book.worksheet_cells_reader(sheet).map_err(io::Error::other)?;
-            while let Some(cell) = cells.next_cell().map_err(io::Error::other)? {
-                rows.put(cell.get_position(), &cell.get_value().clone().into())?;
+            while let Some(cell) = cells.next_cell_with_formula().map_err(io::Error::other)? {
+                let value: Data = cell.value.into();
+                if value == Data::Empty && cell.formula.is_some_and(|formula| !formula.is_empty()) {
+                    let problem = format!(
+                        "row {} has a formula that was never calculated; save the workbook from a spreadsheet",
+                        cell.pos.0 + 1
+                    );
+                    return Err(io::Error::other(problem));
+                }
+                rows.put(cell.pos, &value)?;
             }
         }
         mut book => {

@@ -3,7 +3,7 @@
 use crate::site::{ID_AND_N, Site, numbered};
 use std::io::Write;
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in members {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -12,7 +12,7 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn gzip(content: &[u8]) -> Vec<u8> {
+pub fn gzip(content: &[u8]) -> Vec<u8> {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     gzip.write_all(content).and_then(|()| gzip.finish()).unwrap()
 }
@@ -63,6 +63,43 @@ fn ambiguity_holds_a_file_until_a_commit_has_settled_it() {
     site.run("load", 1);
     site.run("load", 0);
     assert_eq!(site.data("d"), ["2031-03-29", "2031-04-07"]);
+}
+
+#[test]
+fn a_decimal_mark_holds_while_the_delimiter_does() {
+    let site = Site::new();
+    site.entry(&["id int", "v float"], "");
+    [("data_1.csv", "id;v\n1;1,5\n"), ("data_2.csv", "id;v\n2;1.250\n"), ("data_3.csv", "id,v\n3,1.250\n")]
+        .into_iter()
+        .for_each(|(name, text)| site.load(name, text));
+    assert_eq!(site.data("id, v"), ["1|1.5", "2|1250", "3|1.25"]);
+}
+
+/// The demo's workbook with other cells in its sheet.
+fn workbook(cells: &str) -> Vec<u8> {
+    let mut book = zip::ZipArchive::new(std::io::Cursor::new(include_bytes!("../../assets/demo/stock.xlsx"))).unwrap();
+    let sheet = format!("<worksheet><sheetData><row r=\"1\"><c r=\"A1\"><v>1</v></c>{cells}</row></sheetData></worksheet>");
+    let parts = (0..book.len()).map(|index| {
+        let mut part = book.by_index(index).unwrap();
+        (part.name().unwrap().to_string(), std::io::read_to_string(&mut part).unwrap())
+    });
+    let parts: Vec<_> = parts.collect();
+    zip(&parts
+        .iter()
+        .map(|(name, text)| (name.as_str(), if name.ends_with("sheet1.xml") { sheet.as_bytes() } else { text.as_bytes() }))
+        .collect::<Vec<_>>())
+}
+
+#[test]
+fn a_workbook_is_held_for_a_missing_sheet_or_a_formula_without_its_value() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "header = false\nsheet = \"Totals\"");
+    site.land("data.xlsx", workbook("<c r=\"B1\"><f>A1*2</f><v/></c>"));
+    site.says("load", 1, "the workbook has only Stock");
+    site.entry(&["id int", "n int", "m int"], "header = false");
+    site.says("load", 1, "never calculated");
+    site.load("data.xlsx", workbook("<c r=\"B1\" t=\"str\"><f>T(1)</f><v></v></c><c r=\"C1\"><f>A1*2</f><v>2</v></c>"));
+    assert_eq!(site.data("id, n, m"), ["1|NULL|2"]);
 }
 
 #[test]

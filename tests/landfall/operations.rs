@@ -35,6 +35,30 @@ fn mended_rejects_belong_to_their_load() {
 }
 
 #[test]
+fn nothing_comes_in_twice_by_way_of_a_mend_a_container_or_an_undone_load() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "max_rejects = 2");
+    let held = |name: &str, content: &[u8], words: &str| {
+        site.land(name, content);
+        site.says("load", 1, words);
+        std::fs::remove_file(site.path("landing").join(name)).unwrap();
+    };
+    site.load("data_1.csv", "id,n\n1,5\n2,x\n3,x\n");
+    site.load("data_1.load-1.rejects.csv", "id,n\n2,6\n");
+    held("data_1.load-1.rejects.csv", b"id,n\n2,6\n3,7\n", "a resend");
+    held("data_1.csv.gz", &crate::files::gzip(b"id,n\n1,6\n"), "a resend");
+    site.says("reload 1", 1, "would remove the mended rejects");
+    site.run("undo 1", 0);
+    held("data_1.load-1.rejects.csv", b"id,n\n3,7\n", "load 1, which is undone");
+    site.load("data_1.csv", "id,n\n1,50\n");
+    site.says("reload 1", 1, "a resend");
+    site.load("week_1.zip", crate::files::zip(&[("data.csv", b"id,n\n8,8\n")]));
+    site.load("week_2.zip", crate::files::zip(&[("data.csv", b"id,n\n9,9\n")]));
+    held("week_1.zip", &crate::files::zip(&[("data.csv", b"id,n\n8,80\n")]), "a resend");
+    assert_eq!(site.data("id, n"), ["1|50", "8|8", "9|9"]);
+}
+
+#[test]
 fn reload_and_undo_refuse_what_they_cannot_do_exactly() {
     on_both(|site| {
         site.entry(ID_AND_N, "mode = \"replace\"");

@@ -43,7 +43,8 @@ pub(super) fn choose(sample: &Sample, hints: &Hints) -> (Dialect, Reason) {
     let best = trials.first().filter(|best| best.score > alone.score);
     if hints.types.len() != 1
         && best.is_none_or(|best| best.dialect.delimiter == " ")
-        && let Some(widths) = fixed_widths(sample, best.is_some_and(|best| best.even.0 + best.lead == best.even.1))
+        && let Some(widths) =
+            fixed_widths(sample, best.is_some_and(|best| best.even.0 + best.lead == best.even.1 && 2 * best.lead <= best.even.0))
     {
         let reason = (Certainty::Likely, "blank gutters run down every line".into());
         return (Dialect::Fields(widths.into_iter().map(FieldEnd::Width).collect()), reason);
@@ -242,9 +243,10 @@ fn fixed_widths(sample: &Sample, spaces_split_evenly: bool) -> Option<Vec<usize>
     let mut starts = vec![0];
     for at in (first + 1..length).filter(|&at| filled[at] > 0 && filled[at - 1] == 0) {
         let gutter = (0..at).rev().take_while(|&before| filled[before] == 0).count();
-        let most = filled[at..].iter().take_while(|count| **count > 0).max().copied().unwrap_or(0);
+        let run = filled[at..].iter().take_while(|count| **count > 0).count();
+        let most = filled[at..at + run].iter().max().copied().unwrap_or(0);
         // Right-aligned values grow leftwards, so the gutter is theirs. One space before a few words is no gutter.
-        if gutter > 1 || most * 2 > lines.len() {
+        if gutter > 1 || (most * 4 > lines.len() * 3 && (at..at + run).any(|at| lines[0].get(at).is_some_and(|c| *c != ' '))) {
             starts.push(if filled[at] < most { at - gutter + 1 } else { at });
         }
     }

@@ -22,11 +22,14 @@ pub(super) fn find(rows: &[Row], hints: &Hints, layout: &mut Layout) -> Result<R
     let (header, mut reason) = match (hints.header, by_names(rows, hints)) {
         (Some(false), _) => (body.titles(rows, hints)..0, stated()),
         (_, Some((header, found))) => {
-            let above = &rows[..header.start];
-            if let Some(row) = above
-                .iter()
-                .find(|row| hints.skip_lines.is_none() && row.filled() > 1 && body.could_be_data(row) && body.is_full(row))
-            {
+            let (above, names) = (&rows[..header.start], &rows[header.start]);
+            let touches = above.last().is_some_and(|row| row.last_line + 1 == names.line);
+            let is_like_a_row = |row: &&Row| match (body.is_typed(), names.cells.len()) {
+                (true, width) => body.could_be_data(row) && body.is_full(row) && (row.filled() > 1 || width == 1),
+                (false, 1) => touches,
+                (false, width) => touches && row.cells.len() == width && row.filled() > 1 && body.is_full(row),
+            };
+            if let Some(row) = above.iter().filter(|_| hints.skip_lines.is_none()).find(is_like_a_row) {
                 let line = rows[header.start].line;
                 refuse!(
                     "line {} could be data, but the header is on line {line}: set skip_lines = {} if it is not",
@@ -119,6 +122,9 @@ impl Body {
             && misfit > 0
             && !row.looks.iter().any(|look| look.is_typed())
             && cells().any(is_sign)
+            && cells()
+                .zip(&self.looks)
+                .all(|(cell, look)| look.is_some_and(Look::is_typed) || is_bracketed(cell) || matches!(cell, "" | "-"))
             && cells().all(|cell| is_bracketed(cell) || cell.chars().count() <= 5)
     }
 
@@ -135,7 +141,7 @@ impl Body {
             self.used > 1
                 && row.filled() == 1
                 && !row.looks.iter().any(|look| look.is_typed())
-                && (out_of_place || row.is_prose)
+                && (out_of_place || (row.is_prose && row.cells.len() < self.looks.len()))
                 && !row.bad_quote
         };
         let titles = rows.iter().take_while(is_title).count();
@@ -220,23 +226,39 @@ fn by_looks(rows: &[Row], body: &Body, hints: &Hints) -> (Range<usize>, Reason) 
         return (extend(start, rows, body), (Certainty::Sure, "it has names where the rows below have numbers or dates".into()));
     }
     let coded = |column: &usize| body.looks.get(*column) == Some(&Some(Look::Code));
-    let (fit, misfit) = (0..row.cells.len()).filter(coded).fold((0, 0), |(fit, misfit), column| match row.looks[column] {
-        Look::Word => (fit, misfit + 1),
-        _ => (fit + 1, misfit),
-    });
+    // `address1` has a digit too, but is not built like `1 High St`.
+    let build = |cell: &String| (cell.trim().starts_with(char::is_alphabetic), cell.trim().contains(' '), cell.contains('@'));
+    let is_built_alike = |column: &usize| {
+        rows[start + 1..].iter().any(|other| other.cells.get(*column).map(build) == Some(build(&row.cells[*column])))
+    };
+    let fit = (0..row.cells.len()).filter(coded).filter(|column| row.looks[*column] != Look::Word).filter(is_built_alike).count();
+    let misfit = (0..row.cells.len()).filter(coded).count() - fit;
+    // Only the first column, a row number, goes without a name.
+    let has_gap =
+        row.looks.iter().zip(&body.looks).skip(1).any(|(look, usual)| *look == Look::Empty && usual.is_some_and(Look::is_typed));
     let recurs = |column: usize| {
         !row.cells[column].is_empty()
             && rows[start + 1..]
                 .iter()
                 .any(|other| other.cells.get(column) == Some(&row.cells[column]) && other.cells != row.cells)
     };
-    let like_data = (fit > misfit && rows.len() > start + 1)
+    let like_data = has_gap
+        || (fit > misfit && rows.len() > start + 1)
         || row.looks.iter().any(|look| look.is_typed())
         || (0..row.cells.len()).any(recurs);
     match misfit {
-        1.. if misfit >= fit => (start..start + 1, (Certainty::Likely, "it has words where the rows below have codes".into())),
+        1.. if misfit >= fit && !has_gap => {
+            (start..start + 1, (Certainty::Likely, "it has words where the rows below have codes".into()))
+        }
         _ if like_data && hints.header.is_none() => {
             none(body.titles(rows, hints), Certainty::Likely, "the first row's values are like those below it")
+        }
+        // Taking the first line for a title would cost a row if that were wrong.
+        _ if start == 1
+            && rows[0].last_line + 1 == row.line
+            && rows[0].cells.first().is_some_and(|cell| !cell.is_empty() && !cell.trim().contains(' ')) =>
+        {
+            (0..1, (Certainty::Guess, "every column is text, and the first row names only one of them".into()))
         }
         _ => (start..start + 1, (Certainty::Guess, "every column is text, and no value of the first row comes again".into())),
     }
@@ -265,13 +287,15 @@ fn extend(start: usize, rows: &[Row], body: &Body) -> Range<usize> {
     start - usize::from(start > 0 && repeats && adjacent(start - 1) && is_groups(&rows[start - 1]))..end
 }
 
-/// Headings that are numbers, such as years: evenly spaced, after a label, above rows that are not.
+/// Headings that are numbers, such as years: in order, after a label, above rows that are not.
 fn is_series(row: &Row, rows: &[Row]) -> bool {
     let rises = |row: &Row| {
         let numbers: Vec<f64> = row.cells.iter().filter_map(|cell| cell.trim().parse().ok()).collect();
         let years = numbers.iter().all(|year| (1900.0..2100.0).contains(year) && year.fract() == 0.0);
         let step = |pair: &[f64]| pair[1] - pair[0];
-        let even = numbers.windows(2).all(|pair| step(pair) != 0.0 && (step(pair) - step(&numbers)).abs() < 1e-6);
+        let even = numbers
+            .windows(2)
+            .all(|pair| step(pair) * step(&numbers) > 0.0 && (years || (step(pair) - step(&numbers)).abs() < 1e-6));
         numbers.len() >= if years { 2 } else { 5 } && even && row.looks.first().is_some_and(|look| !look.is_typed())
     };
     rises(row) && rows.len() > 1 && rows.iter().filter(|other| rises(other)).count() == 1

@@ -15,7 +15,7 @@ pub enum Which<'a> {
     NewestBy(&'a str),
     /// Those that are being staged or wait for the operator, and those not yet archived.
     Unfinished,
-    /// Those with a source of this own name, in any case.
+    /// Those with a source of this own name, in any case and gzipped or not.
     Named(&'a str),
     Hashed(&'a str),
     OpenFor {
@@ -154,7 +154,7 @@ impl Ledger {
 
 /// Names are found by a hash, so that any length can be indexed and no collation matters.
 fn name_key(name: &str) -> String {
-    blake3::hash(name.to_lowercase().as_bytes()).to_hex()[..24].to_owned()
+    blake3::hash(crate::control::names::without_gzip(name).to_lowercase().as_bytes()).to_hex()[..24].to_owned()
 }
 
 fn assignments<'a>(columns: impl Iterator<Item = &'a str>) -> String {

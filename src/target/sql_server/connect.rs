@@ -53,6 +53,9 @@ async fn connect_once(address: &Address, config: &Config) -> Result<Client> {
         Err(_) => Err(Error::Unavailable(format!("{place} did not answer within {} s", address.connect_timeout.as_secs()))),
         Ok(Ok(client)) => Ok(client),
         Ok(Err(error @ (Driver::Tls(_) | Driver::Io { .. }))) if error.to_string().to_lowercase().contains("certificate") => {
+            // The rest of the driver's message is advice for programmers.
+            let error = error.to_string();
+            let error = error.split(". To connect anyway").next().and_then(|start| start.rsplit(": ").next()).unwrap_or(&error);
             Err(Error::Setup(format!(
                 "the certificate of {place} is not trusted ({error}). If it is self-signed, add TrustServerCertificateCA=<its file> to sql_server, \
              or TrustServerCertificate=true to skip the check"

@@ -2,10 +2,11 @@
 """Runs Landfall and its peers in turn on generated files, checks what each loaded, and prints ratios.
 
 A ratio is the fastest peer's time over Landfall's, each the best of its runs. A peer that is not installed is left out:
-the sqlite3 shell and freebcp on PATH; duckdb, polars, adbc-driver-sqlite and python-tds for this Python.
+the sqlite3 shell and freebcp on PATH; duckdb, polars, adbc-driver-sqlite, openpyxl and python-tds for this Python.
 The SQL Server part runs when LANDFALL_TEST_SQL_SERVER is set, in a database `landfall_bench` that it drops and makes anew.
 """
 import argparse
+import csv
 import gzip
 import importlib
 import json
@@ -18,6 +19,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from console import Console
 from shapes import SHAPES, Shape
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -85,9 +87,9 @@ class Bench:
                 prepare(name)
                 best[name] = min(best.get(name, 1e9), work())
                 verify()
-        ours, peers = best.pop("landfall"), ", ".join(f"{name} {seconds:.2f}" for name, seconds in best.items())
+        ours, peers = best.pop("landfall"), "".join(f"; {name} {seconds:.2f}" for name, seconds in best.items())
         ratio = f"{min(best.values()) / ours:.1f}x" if best else "no peer"
-        print(f"{label:<44} {ratio:>7}   landfall {ours:.2f} s; {peers}", flush=True)
+        print(f"{label:<44} {ratio:>7}   landfall {ours:.2f} s{peers}", flush=True)
 
     def landfall(self, *words: str) -> float:
         return run([LANDFALL, *words], self.work)[0]
@@ -175,6 +177,16 @@ class Bench:
         for name, content in [("data.csv.gz", gzip.compress(text.encode(), 1)), ("data-utf16.csv", text.encode("utf-16"))]:
             (self.folder / name).write_bytes(content)
             alone(f"load, {name}", ["load"], files=[self.folder / name])
+        cells = list(csv.reader(text.splitlines()))
+        (fixed := self.folder / "data-fixed.txt").write_text("".join("".join(cell.ljust(22) for cell in row) + "\n" for row in cells))
+        alone("load, fixed width", ["load"], files=[fixed])
+        if openpyxl := module("openpyxl"):
+            book = openpyxl.Workbook(write_only=True)
+            sheet = book.create_sheet()
+            for row in cells[:rows // 20 + 1]:
+                sheet.append(row)
+            book.save(self.folder / "data.xlsx")
+            alone(f"load, workbook of {rows // 20:,} rows", ["load"], files=[self.folder / "data.xlsx"])
         self.set_up(shape, 'mode = "merge"\nkey = ["c0"]')
         self.landfall("load")
         shutil.copy(self.db, self.folder / "ours.db")
@@ -183,6 +195,13 @@ class Bench:
         for file in files:
             file.write_text(text[:text.index("\n", 9000) + 1])
         alone(f"scan, {len(files):,} files", ["scan"], files=files)
+        with closing(Console(LANDFALL, self.work)) as console:
+            print(f"console, those files: first frame {console.until('Landfall'):.0f} ms, list {console.until('data_0.csv'):.0f} ms, keys {console.key_times(50)}")
+        self.set_up(shape)
+        with closing(Console(LANDFALL, self.work)) as console:
+            print(f"console, the large file: preview {console.until('nvarchar'):.0f} ms", end="")
+            os.write(console.terminal, b"s")
+            print(f", keys while it is staged {console.key_times(6)}", flush=True)
 
     def sql_server(self, connection: str, scale: float) -> None:
         pytds, shape = module("pytds"), SHAPES[0]
@@ -196,7 +215,9 @@ class Bench:
         good, total = shape.write(self.data, int(400_000 * scale))
         # freebcp knows no quoting, so it gets the same rows with tabs.
         plain = self.folder / "plain.tsv"
-        plain.write_text("".join("\t".join(row) + "\n" for row in list(module("csv").reader(self.data.open()))[1:]))
+        # Babelfish loses up to the last 1,000 rows that freebcp sends, so those are padding.
+        padding = [["pad"] * len(shape.columns)] * 1000
+        plain.write_text("".join("\t".join(row) + "\n" for row in list(csv.reader(self.data.open()))[1:] + padding))
         kept = ";".join(f"{key}={value}" for key, value in keys.items() if key not in ("password", "database"))
         target, secret = f"[target]\nsql_server = {json.dumps(kept + ';Database=landfall_bench')}", {"LANDFALL_PASSWORD": keys["password"]}
         def prepare(_: str) -> None:
@@ -209,7 +230,7 @@ class Bench:
         bcp = ["freebcp", "text_rows", "in", plain, "-S", f"{host}:{port or 1433}", "-D", "landfall_bench", "-U", keys["user id"], "-P", keys["password"], "-c", "-b", "1000000", "-h", "TABLOCK"]
         def convert() -> float:
             seconds = run(bcp, self.work)[0]
-            return seconds + timed(lambda: sql(f"insert into data select {', '.join(f'convert({type_}, {name})' for name, type_ in shape.columns)} from text_rows"))
+            return seconds + timed(lambda: sql(f"insert into data select {', '.join(f'convert({type_}, {name})' for name, type_ in shape.columns)} from text_rows where c0 <> 'pad'"))
         def verify() -> None:
             found = tuple(sql("select count(*), sum(cast(c0 as bigint)) from data")[0])
             assert found == (good, total), f"loaded {found}, not {(good, total)}"

@@ -132,7 +132,9 @@ impl Evidence {
     }
 
     pub(super) fn see_number(&mut self, text: &str) {
-        if !self.unwatched && text.contains(['.', ',']) {
+        // `11,` shows no mark when it is read with a comma, so it must show none when it is read with a dot.
+        let ends_in_mark = |mark| number::plain(text.as_bytes(), mark).is_some_and(|number| number.exponent == 0);
+        if !self.unwatched && text.contains(['.', ',']) && !ends_in_mark(b'.') && !ends_in_mark(b',') {
             self.see_readings(text, [DecimalMark::Dot, DecimalMark::Comma].map(|mark| number::read(text, mark).is_some()));
         }
     }

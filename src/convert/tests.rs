@@ -209,6 +209,19 @@ proptest! {
     }
 
     #[test]
+    fn what_a_number_shows_does_not_depend_on_how_it_is_read(cell in "-?[0-9]{0,4}[.,][0-9]{0,4}([.,][0-9]{0,3})?") {
+        for cell in [cell.as_str(), "11,", "11."] {
+            let [dot, comma] = [DecimalMark::Dot, DecimalMark::Comma].map(|mark| {
+                let (mut converter, mut evidence) = (Converter::plain(SqlType::Float), Evidence::default());
+                converter.follow(Conventions { date_order: None, decimal_mark: Some(mark) });
+                _ = converter.convert(cell, &mut evidence);
+                format!("{evidence:?}")
+            });
+            prop_assert_eq!(dot, comma, "{}", cell);
+        }
+    }
+
+    #[test]
     fn a_decimal_reads_back_as_it_was_written(units in -(10i128.pow(38) - 1)..10i128.pow(38), scale in 0u8..=38) {
         let sql_type = SqlType::Decimal { precision: 38, scale };
         let text = Value::Decimal { units, scale }.spelled(sql_type);

@@ -27,7 +27,7 @@ pub fn check(plan: &mut Plan, progress: &Progress) -> Result<Checked> {
                 log.add(0, problem.column.map(|column| plan.columns[column].staged.name.as_str()), problem);
             }
         }
-        if let Some(scanned) = scan.finish(plan) {
+        if let Some(scanned) = scan.finish(plan)? {
             let counts = scanned.tally.counts;
             let holds = Hold::of_content(&plan.entry, counts, scanned.question.as_ref(), scanned.mismatch.as_slice());
             return Ok(Checked { counts, groups: log.groups(), nulls: scanned.tally.nulls, holds });

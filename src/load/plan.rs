@@ -51,6 +51,8 @@ pub struct Plan {
     /// The columns that `add_new_columns` put into the entry.
     pub(super) added: Vec<Column>,
     pub(super) widens: bool,
+    /// How often a pass has changed the date order or the decimal mark.
+    pub(super) rereads: u8,
 }
 
 #[derive(Debug, Clone)]
@@ -221,6 +223,7 @@ impl Plan {
             corrections: HashMap::new(),
             objection,
             added,
+            rereads: 0,
             widens,
         };
         plan.settle_from_first_block()?;

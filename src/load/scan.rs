@@ -3,11 +3,14 @@
 use super::Plan;
 use super::block::{Converted, Purpose, TOTAL, Tally};
 use crate::convert::{Converter, Evidence, Question, SqlType, Value};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::source::Pass;
 use crate::words::count;
 use std::sync::Arc;
+
+/// Values could point away from whichever reading is tried, for ever.
+const MOST_REREADS: u8 = 3;
 
 pub(super) struct Scan {
     pass: Pass<Converted>,
@@ -42,19 +45,23 @@ impl Scan {
     }
 
     /// `None` if the start of the file was misleading. `plan` is corrected then, and the pass has to be made again.
-    pub fn finish(self, plan: &mut Plan) -> Option<Scanned> {
+    pub fn finish(self, plan: &mut Plan) -> Result<Option<Scanned>> {
         if let Some(escaped) = plan.layout.with_backslashes().filter(|_| self.tally.backslashes) {
             plan.layout = escaped;
-            return None;
+            return Ok(None);
         }
         let (changed, question) = plan.settle(&self.tally.evidence);
         plan.layout.encoding = self.pass.encoding();
-        (!changed).then(|| Scanned {
+        plan.rereads += u8::from(changed);
+        if plan.rereads > MOST_REREADS {
+            return Err(Error::Refused("its dates or numbers fit no one reading; set date_order and decimal_mark".into()));
+        }
+        Ok((!changed).then(|| Scanned {
             hash: self.pass.hash(),
             question,
             mismatch: plan.compare_control_record(&self.tally),
             tally: self.tally,
-        })
+        }))
     }
 }
 

@@ -320,7 +320,7 @@ impl Session {
                 self.ledger.target.bulk(&dialect.bulk_table(table), &mut raw.into_iter())?;
             }
         }
-        Ok(scan.finish(plan))
+        scan.finish(plan)
     }
 
     pub(super) fn change<'a>(

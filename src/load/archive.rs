@@ -5,20 +5,29 @@ use crate::control::names;
 use crate::crash::crash_point;
 use crate::error::{Error, Result};
 use crate::landing::{self, Stamp, archive};
-use crate::source::{Kind, Layout, Pass, Skip, Source, encoding};
-use crate::target::ledger::{Load, LoadSource, State, Which, place};
-use roaring::RoaringTreemap;
+use crate::source::Source;
+use crate::target::ledger::{Load, LoadSource, State, Which};
 use std::collections::{BTreeSet, HashSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+/// Which unfinished loads to see to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Whose {
+    /// Those of the files that this session has claimed.
+    Own,
+    Anyones,
+}
 
 impl Session {
     /// Cleans up after loads whose process has gone, and archives what was committed. Returns what could not be archived.
     /// `note` is recorded for a load that never finished staging.
-    pub(super) fn recover(&mut self, note: &str) -> Result<Vec<(i64, Error)>> {
+    pub(super) fn recover(&mut self, whose: Whose, note: &str) -> Result<Vec<(i64, Error)>> {
         let (mut pending, mut problems) = (Vec::new(), Vec::new());
         for load in self.ledger.loads(Which::Unfinished)?.into_iter().filter(|load| !load.state.is_open()) {
+            let is_own = load.sources.iter().any(|source| self.claimed.contains(&source.name));
+            if self.ahead.has_load(load.id) || (whose == Whose::Own && !is_own) {
+                continue;
+            }
             match self.claim_sources(&load) {
                 Err(Error::Later(_)) => continue,
                 claimed => claimed?,
@@ -67,10 +76,10 @@ impl Session {
     fn archive(&mut self, loads: &mut [Load], index: usize, part: usize) -> Result<Vec<PathBuf>> {
         let (load, source) = (loads[index].clone(), loads[index].sources[part].clone());
         let file = Self::source_of(&self.config, &source).path;
-        let failed =
-            |error: std::io::Error| Error::Refused(format!("{} is committed but cannot be archived yet: {error}", source.name));
+        let refused = |error: Error| Error::Refused(format!("{} is committed but cannot be archived yet: {error}", source.name));
+        let failed = |error: std::io::Error| refused(Error::Refused(error.to_string()));
         if source.archive_path.is_some() {
-            self.write_rejects(&load, part, &file, &file).map_err(failed)?;
+            self.write_rejects(&load, part, &file, &file).map_err(refused)?;
             loads[index].sources[part].is_pending = false;
             return Ok(file.parent().map(Path::to_owned).into_iter().collect());
         }
@@ -110,7 +119,7 @@ impl Session {
                 readers
                     .iter()
                     .try_for_each(|(index, part)| self.write_rejects(&loads[*index], *part, &file, &place))
-                    .map_err(failed)?;
+                    .map_err(refused)?;
                 crash_point("rejects written");
                 self.put_away(&load, &source, &file, stamp, &place).map_err(failed)?.then_some(place)
             }
@@ -160,59 +169,4 @@ impl Session {
             .iter()
             .any(|item| item.status != Status::Spare && !loaded.contains(&item.inside)))
     }
-
-    /// Writes the rejected records of one source of `load`, read from `file`, beside `place`.
-    fn write_rejects(&mut self, load: &Load, part: usize, file: &Path, place: &Path) -> std::io::Result<()> {
-        let source = &load.sources[part];
-        if load.counts.rejected == 0 || !source.is_loaded {
-            return Ok(());
-        }
-        let mut write = || {
-            let (rejected, detail) = (self.ledger.rejected(load.id)?, self.ledger.detail(load.id)?);
-            let found = Source { path: file.to_owned(), inside: source.inside.clone() };
-            let name = if found.is_sheet() {
-                format!("{}.csv", names::split_extension(source.own_name()).0)
-            } else {
-                source.own_name().to_owned()
-            };
-            let path = place.with_file_name(names::rejects_name(&name, load.id));
-            let has_some = rejected.rank(self::place(part + 1, 0)) > rejected.rank(self::place(part, 0));
-            let Some(layout) = detail.layouts.get(part).filter(|_| has_some && !path.exists()) else { return Ok(()) };
-            archive::write_whole(&path, |out, _| {
-                copy_rejects(&found, layout, part, Arc::new(rejected), out).map_err(std::io::Error::other)
-            })
-            .map_err(|error| Error::file(&path, error))
-        };
-        write().map_err(std::io::Error::other)
-    }
-}
-
-/// The header and the rejected records, byte for byte as they were.
-fn copy_rejects(source: &Source, layout: &Layout, part: usize, rejected: Arc<RoaringTreemap>, out: &mut dyn Write) -> Result<()> {
-    let head_lines = layout.head.last().map_or(0, |(line, _)| *line);
-    let mut pass = Pass::new(source, layout, move |records| {
-        let (mut text, mut places) = (Vec::new(), rejected.iter());
-        let mut next = Some(0);
-        while let Some(record) = records.read() {
-            let own = place(part, record.line);
-            if next.is_some_and(|next| next < own) {
-                places.advance_to(own);
-                next = places.next();
-            }
-            if (record.kind == Kind::Skipped(Skip::Header) && record.line <= head_lines) || next == Some(own) {
-                text.extend_from_slice(record.raw);
-            }
-        }
-        text
-    })?;
-    let mut first = true;
-    while let Some(text) = pass.read()? {
-        let mut bytes = Vec::new();
-        if std::mem::take(&mut first) && pass.has_byte_order_mark() {
-            encoding::encode("\u{FEFF}".as_bytes(), pass.encoding(), &mut bytes);
-        }
-        encoding::encode(&text, pass.encoding(), &mut bytes);
-        out.write_all(&bytes).map_err(|error| Error::Refused(error.to_string()))?;
-    }
-    Ok(())
 }

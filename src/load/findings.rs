@@ -3,7 +3,7 @@
 use super::Session;
 use super::block::Problem;
 use super::error_log::ErrorLog;
-use super::stage::SIDE_BUFFER;
+use super::write::SIDE_BUFFER;
 use crate::error::{Error, Result, refuse};
 use crate::target::ledger::{Load, part_and_line};
 use crate::target::{Staging, checks};

@@ -11,6 +11,12 @@ pub(super) enum Job {
     Report(Box<Report>),
 }
 
+impl Job {
+    pub fn request(&self) -> Option<&Request> {
+        if let Self::Load(request) = self { Some(request) } else { None }
+    }
+}
+
 impl Session {
     pub(super) fn jobs(&mut self, chosen: Vec<Item>, waiting: &[Item]) -> Result<Vec<Job>> {
         let (mut jobs, mut grouped) = (Vec::new(), Vec::new());

@@ -1,9 +1,11 @@
 //! The life of a file: survey, plan, stage, review, commit, archive. Knows no terminal and no SQL.
 
+mod ahead;
 mod archive;
 mod block;
 mod check;
 mod commit;
+mod destination;
 pub mod doctor;
 mod error_log;
 mod export;
@@ -12,6 +14,7 @@ mod hooks;
 mod item;
 mod jobs;
 mod plan;
+mod rejects;
 mod reload;
 mod report;
 mod review;
@@ -23,11 +26,13 @@ mod state;
 mod statements;
 pub mod view;
 mod watcher;
+mod write;
 
 pub use check::{Checked, check, measure};
+pub use destination::Destination;
 pub use export::export_errors;
 pub use item::{Item, Status};
-pub use plan::{Destination, Failed, Plan, Planned};
+pub use plan::{Failed, Plan, Planned};
 pub use report::{Outcome, Report};
 pub use review::{Consent, Hold, Review};
 pub use run::Goal;

@@ -1,5 +1,6 @@
 //! Takes files through their whole life, one after another, and reports on each.
 
+use super::archive::Whose;
 use super::commit::Decision;
 use super::jobs::Job;
 use super::{Consent, Item, Outcome, Report, Request, Session, Status, hooks};
@@ -61,7 +62,7 @@ impl Session {
 
     /// Does what crashed or interrupted runs left undone.
     pub fn finish_earlier_runs(&mut self, report: &mut dyn FnMut(Report)) -> Result<()> {
-        let recovered = self.recover("interrupted");
+        let recovered = self.recover(Whose::Anyones, "interrupted");
         self.release();
         for (id, problem) in recovered? {
             let load = self.ledger.load(id)?;
@@ -85,6 +86,12 @@ impl Session {
     }
 
     fn run_jobs(&mut self, jobs: Vec<Job>, goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
+        let ran = self.run_in_groups(&jobs, goal, report);
+        self.stop_ahead();
+        ran
+    }
+
+    fn run_in_groups(&mut self, jobs: &[Job], goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
         // By entry: the file that its later ones must not overtake.
         let mut stuck = HashMap::new();
         let (mut next, mut alone_until) = (0, 0);
@@ -94,7 +101,7 @@ impl Session {
             let (mut reports, mut tried) = (Vec::new(), 0);
             let mut ended = self.patiently(|session| {
                 (reports, tried, stuck) = (Vec::new(), 0, before.clone());
-                session.run_group(&jobs[next..jobs.len().min(next + most)], goal, &mut stuck, &mut reports, &mut tried)
+                session.run_group(&jobs[next..], most, goal, &mut stuck, &mut reports, &mut tried)
             });
             // The group's transaction failed as a whole, so nothing of it stands: find the file to blame.
             if let Err(Error::Database(problem)) = &ended {
@@ -122,6 +129,7 @@ impl Session {
     fn run_group(
         &mut self,
         jobs: &[Job],
+        most: usize,
         goal: Goal,
         stuck: &mut HashMap<String, String>,
         reports: &mut Vec<Report>,
@@ -130,11 +138,15 @@ impl Session {
         self.progress.check()?;
         let (shares_syncs, started) = (self.ledger.target.begin_writes()?, Instant::now());
         let mut ended = Ok(());
-        for job in jobs {
+        for (index, job) in jobs.iter().enumerate().take(most) {
             *tried += 1;
             match job {
                 Job::Report(report) => reports.push(Report::clone(report)),
-                Job::Load(request) => ended = self.run_one(request, goal, stuck).map(|report| reports.push(report)),
+                Job::Load(request) => {
+                    self.look_ahead(jobs[index..].iter().filter_map(Job::request));
+                    ended = self.run_one(request, goal, stuck).map(|report| reports.push(report));
+                    self.pass(request);
+                }
             }
             if ended.is_err() || !shares_syncs || started.elapsed() > GROUP.1 {
                 break;
@@ -204,7 +216,7 @@ impl Session {
         let note = if self.progress.is_cancelled() { "cancelled" } else { "interrupted" };
         let mut reports = reports;
         let archived = self.despite_cancel(|session| {
-            let problems = session.recover(note)?;
+            let problems = session.recover(Whose::Own, note)?;
             for own in reports.iter_mut().flatten().filter(|own| own.outcome == Outcome::Committed) {
                 let Some(load) = &mut own.load else { continue };
                 *load = session.ledger.load(load.id)?;

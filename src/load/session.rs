@@ -1,6 +1,7 @@
 //! One operator's connection to the database, which every operation goes through.
 
 use super::Destination;
+use super::ahead::Ahead;
 use crate::config::Config;
 use crate::control::{self, Entries, Entry, Origin};
 use crate::error::{Error, Result, refuse};
@@ -21,7 +22,8 @@ pub struct Session {
     pub(super) progress: Progress,
     pub(super) who: String,
     /// The names of the files that this session has to itself.
-    claimed: HashSet<String>,
+    pub(super) claimed: HashSet<String>,
+    pub(super) ahead: Ahead,
 }
 
 impl Session {
@@ -32,7 +34,7 @@ impl Session {
         let ledger = Ledger::open(target::open(&config.target, password, access, progress.clone())?, access)?;
         let who =
             format!("{}@{}", whoami::username().unwrap_or("someone".into()), whoami::hostname().unwrap_or("somewhere".into()));
-        Ok(Self { config, ledger, progress, who, claimed: HashSet::new() })
+        Ok(Self { config, ledger, progress, who, claimed: HashSet::new(), ahead: Ahead::default() })
     }
 
     /// Returns the one that it reported to before.
@@ -55,15 +57,12 @@ impl Session {
         let (config, mut found) = (self.config.clone(), Vec::new());
         if let Some(section) = &config.control_table {
             let (table, rows) = (&section.own, target::control_table::read(&mut *self.ledger.target, &section.own)?);
-            let rows: Vec<_> = rows.into_iter().filter(|(version, _)| *version == table.version).map(|(_, row)| row).collect();
+            let (rows, others): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(version, _)| *version == table.version);
             if rows.is_empty() {
-                return Err(Error::Setup(format!(
-                    "{} has no version {}, only {}",
-                    table.name,
-                    table.version,
-                    list(self.versions()?)
-                )));
+                let versions = list(versions_among(others));
+                return Err(Error::Setup(format!("{} has no version {}, only {versions}", table.name, table.version)));
             }
+            let rows = rows.into_iter().map(|(_, row)| row).collect();
             found = control::table::entries(rows, &section.options, table.schema.as_deref(), &table.version, &table.types)?;
         }
         if let Some(section) = &config.existing_tables {
@@ -89,13 +88,7 @@ impl Session {
     /// The versions that the control table has.
     pub fn versions(&mut self) -> Result<Vec<String>> {
         let Some(section) = &self.config.control_table else { return Ok(Vec::new()) };
-        let mut versions: Vec<_> = target::control_table::read(&mut *self.ledger.target, &section.own)?
-            .into_iter()
-            .map(|(version, _)| version)
-            .collect();
-        versions.sort_by(|a, b| control::names::natural_order(a, b));
-        versions.dedup();
-        Ok(versions)
+        target::control_table::read(&mut *self.ledger.target, &section.own).map(versions_among)
     }
 
     /// What the database and the entry's earlier loads have to say about its next file.
@@ -147,9 +140,10 @@ impl Session {
         load.sources.iter().try_for_each(|source| self.claim(&source.name))
     }
 
+    /// Lets go of every file that is not being written ahead.
     pub(super) fn release(&mut self) {
         self.despite_cancel(|session| {
-            for name in std::mem::take(&mut session.claimed) {
+            for name in session.claimed.extract_if(|name| !session.ahead.has_file(name)) {
                 session.ledger.target.release(&format!("file {name}"));
             }
         });
@@ -187,6 +181,13 @@ impl Session {
         }
         work(self)
     }
+}
+
+fn versions_among<T>(rows: Vec<(String, T)>) -> Vec<String> {
+    let mut versions: Vec<_> = rows.into_iter().map(|(version, _)| version).collect();
+    versions.sort_by(|a, b| control::names::natural_order(a, b));
+    versions.dedup();
+    versions
 }
 
 /// Local time with its offset, as the ledger keeps it.

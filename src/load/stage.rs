@@ -1,21 +1,16 @@
-//! Staging: converted rows to a staging table, bad cells to the error table, the reading to the ledger.
+//! Staging: takes the files, records their reading in the ledger, and has their rows written and checked.
 
-use super::block::Purpose;
-use super::error_log::ErrorLog;
-use super::scan::{Scan, Scanned};
 use super::session::now;
+use super::write::{Recorded, Written};
 use super::{Destination, Item, Plan, Session};
 use crate::control::Entry;
 use crate::crash::crash_point;
 use crate::error::{Error, Result, refuse};
 use crate::landing::Stamp;
+use crate::target::Staging;
 use crate::target::change::Change;
 use crate::target::ledger::{Correction, Detail, Load, LoadSource, State, Which};
-use crate::target::{Staging, checks};
 use std::time::Instant;
-
-/// How much of errors and raw text waits in memory before the rows make way for it.
-pub(super) const SIDE_BUFFER: usize = 8 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Request {
@@ -42,6 +37,10 @@ impl Request {
         crate::words::list(self.items.iter().map(Item::label))
     }
 
+    pub(super) fn entry_to_use(&self) -> &Entry {
+        self.edited.as_ref().unwrap_or(&self.entry)
+    }
+
     fn all_items(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().chain(&self.obsolete)
     }
@@ -56,22 +55,32 @@ pub(super) struct Staged {
 impl Session {
     /// The caller releases the files afterwards, and cleans up after an error with `recover`.
     pub(super) fn stage(&mut self, request: &Request) -> Result<Staged> {
-        let started = Instant::now();
+        if let Some(written) = self.written_ahead(request)? {
+            return self.finish_staging(request, written);
+        }
         let earlier = self.take_files(request)?;
-        let entry = request.edited.as_ref().unwrap_or(&request.entry);
-        let destination = self.destination(entry)?;
-        let open: Vec<&Load> = earlier.iter().filter(|load| load.state.is_open() || load.state == State::Staging).collect();
-        if let [load] = open[..]
+        let destination = self.destination(request.entry_to_use())?;
+        if let [load] = unfinished(&earlier)[..]
             && self.can_reuse(load, request, &destination)?
         {
             return Ok(Staged { load: load.clone(), is_new: false });
         }
+        // Loads are numbered in the order of their commits.
+        self.give_up_ahead("an earlier file was staged again");
+        let recorded = self.record(request, &earlier, destination)?;
+        let written = recorded.write(&mut self.ledger, &self.progress)?;
+        self.finish_staging(request, written)
+    }
+
+    /// Plans the load and enters it in the ledger, in place of the files' open loads.
+    pub(super) fn record(&mut self, request: &Request, earlier: &[Load], destination: Destination) -> Result<Recorded> {
+        let (started, entry, open) = (Instant::now(), request.entry_to_use(), unfinished(earlier));
         self.progress.start(&request.label(), "reading", request.items[0].file.stamp.size);
         let mut plans = Vec::new();
         for item in &request.items {
             let mut plan = Plan::new(item, entry, &destination, request.widens, &self.progress)?;
             plan.refuse_if_objected()?;
-            plan.correct(&self.corrections_for(item, &earlier)?);
+            plan.correct(&self.corrections_for(item, earlier)?);
             if plans.first().is_some_and(|first: &Plan| first.staged_columns() != plan.staged_columns()) {
                 refuse!(
                     "{} has other columns than {}, so they cannot be loaded together",
@@ -120,7 +129,13 @@ impl Session {
         detail.staging.name = Staging::name_for(load.id);
         plans.iter_mut().for_each(|plan| plan.set_load(load.id));
 
-        let mut log = self.write_until_settled(&mut load, &mut detail, &mut plans)?;
+        load.stage_ms = started.elapsed().as_millis() as u64;
+        Ok(Recorded { load, detail, plans, destination, superseded })
+    }
+
+    /// Has the database check the written rows, and marks the load as staged.
+    fn finish_staging(&mut self, request: &Request, Written { recorded, mut log }: Written) -> Result<Staged> {
+        let (started, Recorded { mut load, mut detail, plans, destination, superseded }) = (Instant::now(), recorded);
         crash_point("rows written");
         for (source, item) in load.sources.iter_mut().zip(request.all_items()) {
             if !source.is_loaded {
@@ -134,7 +149,7 @@ impl Session {
         let checks = self.change(&load, &detail, &destination.name, destination.table.as_ref(), &superseded).checks();
         checks.iter().try_for_each(|check| self.run_check(check, &mut load, &detail.staging, &mut log))?;
         (detail.groups, detail.layouts) = (log.groups(), plans.into_iter().map(|plan| plan.layout).collect());
-        (load.state, load.stage_ms) = (State::Staged, started.elapsed().as_millis() as u64);
+        (load.state, load.stage_ms) = (State::Staged, load.stage_ms + started.elapsed().as_millis() as u64);
         self.transaction("loads", |session| {
             session.ledger.save_sources(&load)?;
             if !log.rejected.is_empty() {
@@ -147,7 +162,7 @@ impl Session {
     }
 
     /// Claims the files, and returns their earlier loads.
-    fn take_files(&mut self, request: &Request) -> Result<Vec<Load>> {
+    pub(super) fn take_files(&mut self, request: &Request) -> Result<Vec<Load>> {
         let mut earlier: Vec<Load> = Vec::new();
         for item in request.all_items() {
             let claimed = self.claim(&item.file.name);
@@ -242,87 +257,6 @@ impl Session {
         }
     }
 
-    /// Stages every source, and all over again if one turns out to need another reading.
-    fn write_until_settled(&mut self, load: &mut Load, detail: &mut Detail, plans: &mut [Plan]) -> Result<ErrorLog> {
-        let dialect = self.ledger.target.dialect();
-        let tables: Vec<Staging> =
-            [Some(detail.staging.clone()), detail.entry.keep_raw.then(|| detail.staging.raw())].into_iter().flatten().collect();
-        let (log, results) = 'attempt: loop {
-            tables.iter().try_for_each(|table| self.ledger.target.execute(&dialect.create_staging(table), &[]).map(drop))?;
-            let (mut log, mut results) = (ErrorLog::listing(load.id), Vec::new());
-            for (part, plan) in plans.iter_mut().enumerate() {
-                self.progress.start(&load.sources[part].label(), "staging", plan.size);
-                match self.write_part(load.id, part, plan, &tables, &mut log)? {
-                    Some(scanned) => results.push(scanned),
-                    None => {
-                        tracing::info!(load = load.id, "the start of the file was misleading; staging it again");
-                        tables.iter().for_each(|table| self.ledger.target.forget(&dialect.bulk_table(table)));
-                        checks::drop_staging(&mut *self.ledger.target, load.id)?;
-                        self.ledger.remove_errors(load.id)?;
-                        continue 'attempt;
-                    }
-                }
-            }
-            break (log, results);
-        };
-        detail.nulls = vec![0; detail.staging.columns.len()];
-        for ((scanned, source), plan) in results.into_iter().zip(&mut load.sources).zip(plans.iter()) {
-            load.counts.add(scanned.tally.counts);
-            detail.nulls.iter_mut().zip(scanned.tally.nulls).for_each(|(sum, nulls)| *sum += nulls);
-            (source.hash, detail.question) = (scanned.hash, detail.question.take().or(scanned.question));
-            detail.mismatches.extend(scanned.mismatch);
-            let settled =
-                plan.own_columns().iter().filter(|column| column.conventions != Default::default() && !plan.source.is_sheet());
-            detail.conventions.extend(settled.map(|column| (column.staged.name.to_lowercase(), column.conventions)));
-        }
-        crash_point("rows sent");
-        self.progress.step("verifying");
-        self.ledger.target.verify(&dialect.bulk_table(&tables[0]), Some(load.counts.staged))?;
-        tables[1..].iter().try_for_each(|raw| self.ledger.target.verify(&dialect.bulk_table(raw), None))?;
-        Ok(log)
-    }
-
-    fn write_part(
-        &mut self,
-        load: i64,
-        part: usize,
-        plan: &mut Plan,
-        tables: &[Staging],
-        log: &mut ErrorLog,
-    ) -> Result<Option<Scanned>> {
-        let dialect = self.ledger.target.dialect();
-        let mut scan = Scan::start(plan, Purpose::Stage { load, part }, &self.progress)?;
-        let mut ended = None;
-        while ended.is_none() {
-            let (mut raw, mut raw_weight) = (Vec::new(), 0);
-            let mut batches = std::iter::from_fn(|| {
-                if log.unwritten.weight() + raw_weight > SIDE_BUFFER {
-                    return None;
-                }
-                let block = match scan.read() {
-                    Ok(Some(block)) => block,
-                    end => {
-                        ended = Some(end.map(drop));
-                        return None;
-                    }
-                };
-                block.problems.into_iter().for_each(|problem| {
-                    log.add(part, problem.column.map(|column| plan.columns[column].staged.name.as_str()), problem)
-                });
-                raw_weight += block.raw.weight();
-                raw.push(block.raw);
-                Some(block.rows)
-            });
-            self.ledger.target.bulk(&dialect.bulk_table(&tables[0]), &mut batches)?;
-            ended.clone().transpose()?;
-            self.ledger.add_errors(std::mem::take(&mut log.unwritten))?;
-            if let Some(table) = tables.get(1) {
-                self.ledger.target.bulk(&dialect.bulk_table(table), &mut raw.into_iter())?;
-            }
-        }
-        scan.finish(plan)
-    }
-
     pub(super) fn change<'a>(
         &self,
         load: &Load,
@@ -342,4 +276,9 @@ impl Session {
             widens: detail.widens,
         }
     }
+}
+
+/// Those that are being staged or wait for the operator.
+pub(super) fn unfinished(loads: &[Load]) -> Vec<&Load> {
+    loads.iter().filter(|load| load.state.is_open() || load.state == State::Staging).collect()
 }

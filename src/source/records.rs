@@ -171,9 +171,28 @@ impl<'a> Records<'a> {
         self.block.text.len()
     }
 
+    /// The line on which the next record starts.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     /// The offset and the line at which reading stopped: the block's end, or an unfinished record.
     pub(super) fn position(&self) -> (usize, u64) {
         (self.at, self.line)
+    }
+
+    /// Moves on to the record that starts on `line`, or to the end of the block, splitting as little as it can.
+    pub fn skip_to(&mut self, line: u64) {
+        let text = &self.block.text[..];
+        if self.layout.by_record {
+            while self.line < line && self.read().is_some() {}
+            return;
+        }
+        let (start, mut breaks) = (self.at, memchr::memchr2_iter(b'\n', b'\r', &text[self.at..]));
+        while self.line < line && self.at < text.len() {
+            self.at = breaks.next().map_or(text.len(), |found| start + found + 1);
+            self.line += u64::from(text.get(self.at - 1..=self.at) != Some(b"\r\n"));
+        }
     }
 
     #[inline(always)]

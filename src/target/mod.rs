@@ -57,6 +57,11 @@ pub trait Target: Send {
     /// Whose cancel stops statements, and who hears what they wait for.
     fn report_to(&mut self, progress: Progress);
 
+    /// A connection that can write rows while this one works, if the engine has such. It opens at its first use.
+    fn another(&self) -> Option<Box<dyn Target>> {
+        None
+    }
+
     /// Parameters are `@P1`, `@P2` and so on.
     fn query(&mut self, sql: &str, parameters: &[Datum], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
     /// Returns how many rows the last statement changed.

@@ -5,19 +5,23 @@ use super::connect::{Client, connect, explain};
 use crate::convert::SqlType;
 use crate::error::Result;
 use crate::target::{Batch, BulkTable, Cell, joined};
+use futures_util::future::{try_join, try_join_all};
 use std::cell::RefCell;
 use tiberius::time::{Date, DateTime2, DateTimeOffset, Time};
 use tiberius::{ColumnData, SqlBulkCopyOption, ToSql, TokenRow};
+use tokio_util::sync::CancellationToken;
 
 /// One request's worth. The driver borrows a request's text until it ends, so this bounds memory.
 const SEGMENT: usize = 4 << 20;
-const CONNECTIONS: usize = 4;
 /// The driver refuses longer values even in a `max` column.
 const LONGEST_IN_BULK: usize = 65_534;
 
+/// The connections that help the first with a large load.
+pub(super) type Lanes = [Option<Client>; 3];
+
 pub(super) async fn send(
     client: &mut Client,
-    lanes: &mut Vec<Client>,
+    lanes: &mut Lanes,
     (address, config): (&Address, &tiberius::Config),
     table: &BulkTable,
     batches: &mut dyn Iterator<Item = Batch>,
@@ -34,23 +38,23 @@ pub(super) async fn send(
         (weight > 0).then_some((segment, weight))
     };
     let Some(first) = next_segment() else { return Ok(()) };
-    // A server that allows fewer connections still gets the load.
-    while table.private
-        && first.1 >= SEGMENT
-        && lanes.len() + 1 < CONNECTIONS
-        && let Ok(lane) = connect(address, config).await
-    {
-        lanes.push(lane);
-    }
-    let first = RefCell::new(Some(first));
+    let is_large = table.private && first.1 >= SEGMENT;
+    let (first, all_taken) = (RefCell::new(Some(first)), CancellationToken::new());
     let work = async |client: &mut Client| {
         while let Some((segment, _)) = first.take().or_else(next_segment) {
             send_segment(client, table, &segment).await.map_err(explain)?;
         }
+        all_taken.cancel();
         Ok(())
     };
-    let helpers = lanes.iter_mut().filter(|_| table.private);
-    futures_util::future::try_join_all([client].into_iter().chain(helpers).map(&work)).await.map(drop)
+    // The load neither waits for a lane nor fails for want of one.
+    let help = async |lane: &mut Option<Client>| {
+        if lane.is_none() {
+            *lane = all_taken.run_until_cancelled(connect(address, config)).await.and_then(Result::ok);
+        }
+        if let Some(client) = lane { work(client).await } else { Ok(()) }
+    };
+    try_join(work(client), try_join_all(lanes.iter_mut().filter(|_| is_large).map(&help))).await.map(drop)
 }
 
 async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {

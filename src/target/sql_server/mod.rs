@@ -28,7 +28,7 @@ pub struct SqlServer {
     /// `None` after a lost or abandoned connection; the next statement outside a transaction opens another.
     client: Option<Client>,
     /// More connections for large bulk loads.
-    lanes: Vec<Client>,
+    lanes: bulk::Lanes,
     facts: Facts,
     progress: Progress,
     in_transaction: bool,
@@ -56,24 +56,17 @@ impl SqlServer {
     pub fn open(connection: &str, password: Option<SecretString>, progress: Progress) -> Result<Self> {
         let address = Address::parse(connection)?;
         let config = address.config(password.as_ref())?;
+        let mut server = Self::unconnected(address, config, progress)?;
+        server.reconnect().map(|()| server)
+    }
+
+    fn unconnected(address: Address, config: tiberius::Config, progress: Progress) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| Error::Setup(error.to_string()))?;
-        let (facts, claims, sent) = Default::default();
-        let mut server = Self {
-            runtime,
-            address,
-            config,
-            client: None,
-            lanes: Vec::new(),
-            facts,
-            progress,
-            in_transaction: false,
-            claims,
-            sent,
-        };
-        server.reconnect().map(|()| server)
+        let (lanes, facts, claims, sent) = Default::default();
+        Ok(Self { runtime, address, config, client: None, lanes, facts, progress, in_transaction: false, claims, sent })
     }
 
     fn reconnect(&mut self) -> Result<()> {
@@ -126,7 +119,7 @@ impl SqlServer {
         if matches!(result, Ok(_) | Err(Error::Database(_))) {
             self.client = Some(client);
         } else {
-            self.lanes.clear();
+            self.lanes = Default::default();
         }
         result
     }
@@ -191,6 +184,10 @@ impl Target for SqlServer {
         self.progress = progress;
     }
 
+    fn another(&self) -> Option<Box<dyn Target>> {
+        Some(Box::new(Self::unconnected(self.address.clone(), self.config.clone(), Progress::default()).ok()?))
+    }
+
     fn query(&mut self, sql: &str, parameters: &[Datum], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
         self.run(async |client| rows::query(client, sql, parameters, each).await)
     }
@@ -239,7 +236,7 @@ impl Target for SqlServer {
     }
 
     fn end_writes(&mut self) -> Result<()> {
-        self.lanes.clear();
+        self.lanes = Default::default();
         Ok(())
     }
 

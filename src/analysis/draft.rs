@@ -1,15 +1,16 @@
 //! An entry inferred from a whole file.
 
 use super::{Depth, FileProfile, Profile, profile};
-use crate::control::{Column, Entries, Entry, Origin, names};
+use crate::control::{Column, Entry, Origin, names};
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::source::detect::detect;
 use crate::source::{Inside, Layout, Source};
 use crate::words::same_name;
+use std::sync::Arc;
 
 /// `start` holds whatever the operator has already said about the file's structure.
-pub fn draft(source: &Source, start: &Entry, others: &Entries, progress: &Progress) -> Result<Entry> {
+pub fn draft(source: &Source, start: &Entry, others: &[Arc<Entry>], progress: &Progress) -> Result<Entry> {
     let layout = detect(source, &Entry { columns: Vec::new(), ..start.clone() }.hints())?.layout;
     if layout.width() == 0 {
         refuse!("it is empty, so there is nothing to draft an entry from");
@@ -28,7 +29,7 @@ pub fn draft(source: &Source, start: &Entry, others: &Entries, progress: &Progre
             (format!("{table}_{}", Column::for_field(name, crate::convert::SqlType::Bit, &[]).name), Some(name.clone()));
     }
     // Another feed's table is never taken by accident.
-    let is_free = |table: &String| !others.all().iter().any(|other| same_name(&other.table, table) && other.pattern != pattern);
+    let is_free = |table: &String| !others.iter().any(|other| same_name(&other.table, table) && other.pattern != pattern);
     let table = [table.clone()].into_iter().chain((2..).map(|number| format!("{table}_{number}"))).find(is_free).unwrap_or(table);
     let header = start.header.or((!layout.has_header).then_some(false));
     let keep = |own: &String, inferred: String| if own.is_empty() { inferred } else { own.clone() };

@@ -1,13 +1,12 @@
 use super::*;
-use crate::control::{Entries, Entry};
+use crate::control::Entry;
 use crate::progress::Progress;
 use crate::source::Source;
 
 fn drafted(text: &str) -> Entry {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("feed_01.csv"), text).unwrap();
-    draft::draft(&Source::file(folder.path().join("feed_01.csv")), &Entry::default(), &Entries::default(), &Progress::default())
-        .unwrap()
+    draft::draft(&Source::file(folder.path().join("feed_01.csv")), &Entry::default(), &[], &Progress::default()).unwrap()
 }
 
 #[test]

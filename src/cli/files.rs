@@ -184,7 +184,7 @@ impl Context {
         if self.out.json { self.out.object(&entry) } else { self.out.lines(&edit::text_of(&entry)) }
     }
 
-    pub(super) fn draft_for(&self, item: &Item, entries: &Entries, save: bool) -> Result<Entry> {
+    fn draft_for(&self, item: &Item, entries: &Entries, save: bool) -> Result<Entry> {
         if save && self.config.read_only {
             return Err(Error::read_only());
         }
@@ -192,7 +192,7 @@ impl Context {
             return Err(Error::Refused(format!("entry {} already matches it; nothing was saved", entry.name())));
         }
         self.progress.start(&item.label(), "drafting", item.file.stamp.size);
-        let entry = draft::draft(&item.source(), &Entry::default(), entries, &self.progress)?;
+        let entry = draft::draft(&item.source(), &Entry::default(), entries.all(), &self.progress)?;
         if save { control::file::save(&self.config.control, None, &entry) } else { Ok(entry) }
     }
 

@@ -3,13 +3,13 @@
 use super::Context;
 use super::args::{Files, OneFile};
 use super::output::padded;
-use crate::control::Match;
 use crate::error::{Error, Result};
-use crate::load::{self, Consent, Goal, Item, Outcome, Report, Session, Status};
+use crate::load::{self, Consent, Goal, Item, Outcome, Report, Session};
 use crate::target::Access;
 use crate::target::ledger::{ErrorGroup, MAX_ERROR_DETAIL, Which};
 use crate::words::{count, plural, shorten, visible};
 use serde_json::json;
+use std::collections::HashSet;
 use std::time::Duration;
 
 impl Context {
@@ -26,20 +26,12 @@ impl Context {
             let mut entries = session.entries()?;
             let mut items = context.items(files, &entries, &mut session)?;
             if draft {
-                for item in items.iter().filter(|item| item.status == Status::Ready) {
-                    // An entry drafted a moment ago may match this file too.
-                    let item = Item { matched: item.matched.clone().or_else(|| item.matched_by(&entries)), ..item.clone() };
-                    match (item.matched == Match::None).then(|| context.draft_for(&item, &entries, true)) {
-                        Some(Ok(_)) => entries = session.entries()?,
-                        Some(Err(error)) if error.stops_the_run() => return Err(error),
-                        Some(Err(problem)) => {
-                            context.tell(Report::new(item.label(), Outcome::Held, problem.to_string()), reports)
-                        }
-                        None => {}
-                    }
-                }
+                let held = load::draft_unmatched(&context.config, &entries, &items, &context.progress)?;
+                held.into_iter().for_each(|report| context.tell(report, reports));
+                let told: HashSet<&str> = reports.iter().map(|report| report.file.as_str()).collect();
+                entries = session.entries()?;
                 items = context.items(files, &entries, &mut session)?;
-                items.retain(|item| reports.iter().all(|report| report.file != item.label()));
+                items.retain(|item| !told.contains(&*item.label()));
             }
             let waiting =
                 if files.files.is_empty() { items.clone() } else { Item::list(&context.config, &entries).unwrap_or_default() };

@@ -292,7 +292,7 @@ impl App {
             (subject.item.source(), subject.editing.entry.clone().unwrap_or_default(), self.survey.listing.clone());
         self.say("Drafting from the whole file…");
         self.lanes.run(Lane::Draft, move |worker| {
-            let drafted = draft::draft(&source, &start, &listing.entries, &worker.progress);
+            let drafted = draft::draft(&source, &start, listing.entries.all(), &worker.progress);
             reply(move |app| match drafted {
                 Ok(entry) if app.subject.as_ref().is_some_and(|subject| subject.item.source() == source) => {
                     app.say(format!("Drafted an entry for table {}. s saves it and stages the file.", entry.table));

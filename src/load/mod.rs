@@ -7,6 +7,7 @@ mod check;
 mod commit;
 mod destination;
 pub mod doctor;
+mod drafts;
 mod error_log;
 mod export;
 mod findings;
@@ -30,6 +31,7 @@ mod write;
 
 pub use check::{Checked, check, measure};
 pub use destination::Destination;
+pub use drafts::draft_unmatched;
 pub use export::export_errors;
 pub use item::{Item, Status};
 pub use plan::{Failed, Plan, Planned};

@@ -215,6 +215,24 @@ proptest! {
     }
 
     #[test]
+    fn skipping_to_a_line_finds_the_record_that_reading_finds(bytes in awkward_bytes(), block_size in 64usize..2_000, step in 1usize..9) {
+        let (_folder, source) = source(&[&bytes[..], b"\n"].concat().repeat(20_000 / (bytes.len() + 1)));
+        let layout = Layout { encoding: Some(encoding_rs::UTF_8), ..delimited(",") };
+        let wanted: Vec<_> = read(&source, &layout, 1 << 20).into_iter().step_by(step).map(|(line, .., raw)| (line, raw)).collect();
+        let lines: Vec<u64> = wanted.iter().map(|(line, _)| *line).collect();
+        let pick = move |records: &mut Records| {
+            let first = lines.partition_point(|line| *line < records.line());
+            let found = lines[first..].iter().chain([&u64::MAX]).map_while(|line| {
+                records.skip_to(*line);
+                records.read().map(|record| (record.line, record.raw.to_vec()))
+            });
+            found.collect::<Vec<_>>()
+        };
+        let mut pass = Pass::new(&source, &layout, pick).unwrap().with_block_size(block_size);
+        prop_assert!(std::iter::from_fn(|| pass.read().unwrap()).flatten().eq(wanted));
+    }
+
+    #[test]
     fn every_line_of_any_bytes_belongs_to_one_record(bytes in awkward_bytes()) {
         let (_folder, source) = source(&bytes);
         let Ok(detected) = detect(&source, &Hints::default()) else { return Ok(()) };

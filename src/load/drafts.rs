@@ -1,0 +1,63 @@
+//! Drafts entries for all the files that have none, and saves them in one go.
+
+use super::{Item, Outcome, Report, Status};
+use crate::analysis::draft::draft;
+use crate::config::Config;
+use crate::control::file::Editor;
+use crate::control::{Entries, Entry, Match};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use std::sync::Arc;
+
+/// Returns a report on each file that is left without an entry.
+pub fn draft_unmatched(config: &Config, entries: &Entries, items: &[Item], progress: &Progress) -> Result<Vec<Report>> {
+    let (mut all, mut matcher) = (entries.all().to_vec(), GrowingEntries::default());
+    let (mut drafted, mut held) = (Vec::new(), Vec::new());
+    let mut hold = |item: &Item, problem: Error| {
+        if problem.stops_the_run() {
+            return Err(problem);
+        }
+        held.push(Report::new(item.label(), Outcome::Held, problem.to_string()));
+        Ok(())
+    };
+    for item in items.iter().filter(|item| item.status == Status::Ready && item.matched == Match::None) {
+        if matcher.matches(item) {
+            continue;
+        }
+        progress.start(&item.label(), "drafting", item.file.stamp.size);
+        match draft(&item.source(), &Entry::default(), &all, progress) {
+            Ok(entry) => {
+                all.push(Arc::new(entry.clone()));
+                matcher.push(entry.clone())?;
+                drafted.push((item, entry));
+            }
+            Err(problem) => hold(item, problem)?,
+        }
+    }
+    if !drafted.is_empty() {
+        let mut editor = Editor::open(&config.control)?;
+        for (item, entry) in drafted {
+            editor.put(None, &entry).map(drop).or_else(|problem| hold(item, problem))?;
+        }
+        editor.save()?;
+    }
+    Ok(held)
+}
+
+/// Sets of doubling size, so that adding an entry does not compile every pattern again.
+#[derive(Default)]
+struct GrowingEntries(Vec<Entries>);
+
+impl GrowingEntries {
+    fn push(&mut self, entry: Entry) -> Result<()> {
+        let mut merged = vec![entry];
+        while let Some(smaller) = self.0.pop_if(|last| last.all().len() <= merged.len()) {
+            merged.extend(smaller.all().iter().map(|entry| Entry::clone(entry)));
+        }
+        Entries::new(merged, Vec::new()).map(|entries| self.0.push(entries))
+    }
+
+    fn matches(&self, item: &Item) -> bool {
+        self.0.iter().any(|entries| item.matched_by(entries) != Match::None)
+    }
+}

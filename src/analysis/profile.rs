@@ -163,6 +163,18 @@ fn position(reader: &Converter, cell: &str) -> Option<f64> {
     }
 }
 
+/// Under each of `Order::ALL`. A failed reading is slow, so none is tried whose outcome another has shown.
+fn positions([dot, comma, day_first, month_first]: &[Converter; 4], cell: &str) -> [Option<f64>; 4] {
+    let by_day = position(day_first, cell);
+    let starts_with_year = cell.as_bytes().first_chunk::<4>().is_some_and(|start| start.iter().all(u8::is_ascii_digit));
+    let by_month = if starts_with_year { by_day } else { position(month_first, cell) };
+    if by_day.is_some() && cell.contains(['-', '/']) {
+        return [None, None, by_day, by_month];
+    }
+    let by_dot = position(dot, cell);
+    [by_dot, if cell.contains(['.', ',']) { position(comma, cell) } else { by_dot }, by_day, by_month]
+}
+
 impl Profile {
     pub fn sql_type(&self) -> SqlType {
         self.drafted.unwrap_or(SqlType::nvarchar(length_with_room(if self.longest == 0 { 100 } else { self.longest })))
@@ -178,8 +190,8 @@ impl Profile {
             self.thin_sample();
         }
         if cell.len() <= 40 && cell.bytes().any(|byte| byte.is_ascii_digit()) {
-            for (order, reader) in readers.iter().enumerate() {
-                position(reader, cell).inspect(|at| self.stretch(order, *at, cell));
+            for (order, at) in positions(readers, cell).into_iter().enumerate() {
+                at.inspect(|at| self.stretch(order, *at, cell));
             }
         }
     }

@@ -23,6 +23,8 @@ pub(super) struct Converted {
     pub rows: Batch,
     pub raw: Batch,
     pub problems: Vec<Problem>,
+    /// The block's part of the rejects file.
+    pub rejects: Vec<u8>,
     pub tally: Tally,
 }
 
@@ -69,6 +71,13 @@ impl Sink<'_> for Store<'_> {
         if let Some(rows) = &mut self.rows {
             rows.push(value, self.column.staged.sql_type, self.column.form);
         }
+    }
+}
+
+impl Converted {
+    fn reject(&mut self, record: &Record) {
+        self.tally.counts.rejected += 1;
+        self.rejects.extend_from_slice(record.raw);
     }
 }
 
@@ -175,8 +184,10 @@ impl Plan {
         while let Some(record) = records.read() {
             if let Kind::Skipped(skip) = record.kind {
                 block.tally.counts.skipped += 1;
-                if skip == Skip::Control {
-                    block.tally.control_record = Some(record.cells().map(String::from).collect());
+                match skip {
+                    Skip::Control => block.tally.control_record = Some(record.cells().map(String::from).collect()),
+                    Skip::Header if record.line <= self.layout.head_lines() => block.rejects.extend_from_slice(record.raw),
+                    _ => {}
                 }
                 continue;
             }
@@ -185,7 +196,7 @@ impl Plan {
             let known_problems = block.problems.len();
             if let Some((cause, reason)) = self.fault_of(&record) {
                 block.problems.push(Problem { reason: Some(reason), ..Problem::new(record.line, cause, &record.shown_raw()) });
-                block.tally.counts.rejected += 1;
+                block.reject(&record);
                 continue;
             }
             for (index, ((column, evidence), nulls)) in
@@ -203,7 +214,11 @@ impl Plan {
                 block.tally.total = block.tally.total.wrapping_add(units);
             }
             let is_good = block.problems.len() == known_problems;
-            *(if is_good { &mut block.tally.counts.staged } else { &mut block.tally.counts.rejected }) += 1;
+            if is_good {
+                block.tally.counts.staged += 1;
+            } else {
+                block.reject(&record);
+            }
             if let Purpose::Stage { load, part } = purpose {
                 let place = place(part, record.line) as i64;
                 if is_good {

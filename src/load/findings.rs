@@ -3,7 +3,6 @@
 use super::Session;
 use super::block::Problem;
 use super::error_log::ErrorLog;
-use super::write::SIDE_BUFFER;
 use crate::error::{Error, Result, refuse};
 use crate::target::ledger::{Load, part_and_line};
 use crate::target::{Staging, checks};
@@ -44,7 +43,7 @@ impl Session {
                 failure.column.as_deref(),
                 Problem { reason: failure.reason, ..Problem::new(line, check.cause, &failure.value) },
             );
-            if log.unwritten.weight() > SIDE_BUFFER {
+            if log.unwritten.weight() > self.ledger.target.side_buffer() {
                 self.ledger.add_errors(std::mem::take(&mut log.unwritten))?;
             }
         }

@@ -4,7 +4,7 @@ use super::Session;
 use crate::control::names;
 use crate::error::{Error, Result};
 use crate::landing::archive;
-use crate::source::{Kind, Layout, Pass, Records, Skip, Source, encoding};
+use crate::source::{Kind, Layout, Pass, Records, Skip, Source};
 use crate::target::ledger::{Load, part_and_line, place};
 use roaring::RoaringTreemap;
 use std::io::Write;
@@ -21,41 +21,41 @@ impl Session {
         let own_name = source.own_name();
         let name = if found.is_sheet() { format!("{}.csv", names::split_extension(own_name).0) } else { own_name.to_owned() };
         let path = archived.with_file_name(names::rejects_name(&name, load.id));
+        let failed = |error| Error::file(&path, error);
+        if path.exists() {
+            return Ok(());
+        }
+        if let Some((_, gathered)) = self.gathered_rejects.take_if(|(id, _)| *id == load.id) {
+            return archive::write_whole(&path, |out, _| out.write_all(&gathered)).map_err(failed);
+        }
         let mut rejected = self.ledger.rejected(load.id)?;
         rejected.remove_range(..place(part, 0));
         rejected.remove_range(place(part + 1, 0)..);
-        if rejected.is_empty() || path.exists() {
-            return Ok(());
-        }
-        let Some(layout) = self.ledger.detail(load.id)?.layouts.into_iter().nth(part) else { return Ok(()) };
+        let layout = self.ledger.detail(load.id)?.layouts.into_iter().nth(part);
+        let Some(layout) = layout.filter(|_| !rejected.is_empty()) else { return Ok(()) };
         archive::write_whole(&path, |out, _| copy(&found, &layout, part, rejected, out).map_err(std::io::Error::other))
-            .map_err(|error| Error::file(&path, error))
+            .map_err(failed)
     }
 }
 
+/// For rejects that staging did not gather: the database found some, they are many, or another run staged them.
 fn copy(source: &Source, layout: &Layout, part: usize, rejected: RoaringTreemap, out: &mut dyn Write) -> Result<()> {
-    let head_lines = layout.head.last().map_or(0, |(line, _)| *line);
     let mut pass = Pass::new(source, layout, move |records| {
         let mut places = rejected.iter();
         places.advance_to(place(part, records.line()));
-        pick(records, head_lines, places.map(|place| part_and_line(place).1))
+        pick(records, places.map(|place| part_and_line(place).1))
     })?;
     let mut first = true;
     while let Some(text) = pass.read()? {
-        let mut bytes = Vec::new();
-        if std::mem::take(&mut first) && pass.has_byte_order_mark() {
-            encoding::encode("\u{FEFF}".as_bytes(), pass.encoding(), &mut bytes);
-        }
-        encoding::encode(&text, pass.encoding(), &mut bytes);
-        out.write_all(&bytes).map_err(|error| Error::Refused(error.to_string()))?;
+        out.write_all(&pass.as_stored(&text, std::mem::take(&mut first))).map_err(|error| Error::Refused(error.to_string()))?;
     }
     Ok(())
 }
 
 /// The block's part of the header, and its records that start on `lines`.
-fn pick(records: &mut Records, head_lines: u64, lines: impl Iterator<Item = u64>) -> Vec<u8> {
+fn pick(records: &mut Records, lines: impl Iterator<Item = u64>) -> Vec<u8> {
     let mut text = Vec::new();
-    while records.line() <= head_lines {
+    while records.is_in_head() {
         let Some(record) = records.read() else { return text };
         text.extend_from_slice(if record.kind == Kind::Skipped(Skip::Header) { record.raw } else { &[] });
     }

@@ -11,16 +11,21 @@ use std::sync::Arc;
 
 /// Values could point away from whichever reading is tried, for ever.
 const MOST_REREADS: u8 = 3;
+/// Rejects up to this size are gathered on the way, which spares a second pass for their file.
+const MOST_GATHERED: usize = 8 << 20;
 
 pub(super) struct Scan {
     pass: Pass<Converted>,
     tally: Tally,
+    rejects: Option<Vec<u8>>,
     progress: Progress,
 }
 
 pub(super) struct Scanned {
     pub tally: Tally,
     pub hash: String,
+    /// The rejects file, if it is small enough.
+    pub rejects: Option<Vec<u8>>,
     pub question: Option<Question>,
     /// Where the file and its control record disagree.
     pub mismatch: Option<String>,
@@ -30,14 +35,16 @@ impl Scan {
     pub fn start(plan: &Plan, purpose: Purpose, progress: &Progress) -> Result<Self> {
         let shared = Arc::new(plan.clone());
         let pass = Pass::new(&plan.source, &plan.layout, move |records| shared.convert_block(records, purpose))?;
-        let pass = if let Purpose::Stage { .. } = purpose { pass.hashing() } else { pass };
-        Ok(Self { pass, tally: Tally::new(plan), progress: progress.clone() })
+        let (pass, rejects) = if let Purpose::Stage { .. } = purpose { (pass.hashing(), Some(Vec::new())) } else { (pass, None) };
+        Ok(Self { pass, tally: Tally::new(plan), rejects, progress: progress.clone() })
     }
 
     pub fn read(&mut self) -> Result<Option<Converted>> {
         self.progress.check()?;
         let Some(block) = self.pass.read()? else { return Ok(None) };
         self.tally.add(&block.tally);
+        self.rejects.take_if(|rejects| rejects.len() + block.rejects.len() > MOST_GATHERED);
+        self.rejects.iter_mut().for_each(|rejects| rejects.extend_from_slice(&block.rejects));
         let counts = self.tally.counts;
         self.progress
             .update(|sample| (sample.bytes, sample.rows, sample.rejects) = (self.pass.consumed, counts.read, counts.rejected));
@@ -58,6 +65,7 @@ impl Scan {
         }
         Ok((!changed).then(|| Scanned {
             hash: self.pass.hash(),
+            rejects: self.rejects.map(|rejects| self.pass.as_stored(&rejects, true)),
             question,
             mismatch: plan.compare_control_record(&self.tally),
             tally: self.tally,

@@ -24,6 +24,8 @@ pub struct Session {
     /// The names of the files that this session has to itself.
     pub(super) claimed: HashSet<String>,
     pub(super) ahead: Ahead,
+    /// The load that was staged last, and its rejects file.
+    pub(super) gathered_rejects: Option<(i64, Vec<u8>)>,
 }
 
 impl Session {
@@ -34,7 +36,7 @@ impl Session {
         let ledger = Ledger::open(target::open(&config.target, password, access, progress.clone())?, access)?;
         let who =
             format!("{}@{}", whoami::username().unwrap_or("someone".into()), whoami::hostname().unwrap_or("somewhere".into()));
-        Ok(Self { config, ledger, progress, who, claimed: HashSet::new(), ahead: Ahead::default() })
+        Ok(Self { config, ledger, progress, who, claimed: HashSet::new(), ahead: Ahead::default(), gathered_rejects: None })
     }
 
     /// Returns the one that it reported to before.

@@ -110,7 +110,7 @@ impl Session {
         let mut detail = Detail {
             entry: plans[0].entry.clone(),
             saved_entry: request.entry.fingerprint(),
-            staging: Staging { name: String::new(), columns: plans[0].staged_columns() },
+            staging: plans[0].staging(&destination, 0),
             table_shape: Destination::shape(destination.table.as_ref(), entry),
             widens: request.widens,
             is_edited: request.edited.is_some(),
@@ -134,7 +134,8 @@ impl Session {
     }
 
     /// Has the database check the written rows, and marks the load as staged.
-    fn finish_staging(&mut self, request: &Request, Written { recorded, mut log }: Written) -> Result<Staged> {
+    fn finish_staging(&mut self, request: &Request, written: Written) -> Result<Staged> {
+        let Written { recorded, mut log, rejects } = written;
         let (started, Recorded { mut load, mut detail, plans, destination, superseded }) = (Instant::now(), recorded);
         crash_point("rows written");
         for (source, item) in load.sources.iter_mut().zip(request.all_items()) {
@@ -146,6 +147,7 @@ impl Session {
             }
         }
         self.progress.step("checking");
+        let rejected_in_reading = load.counts.rejected;
         let checks = self.change(&load, &detail, &destination.name, destination.table.as_ref(), &superseded).checks();
         checks.iter().try_for_each(|check| self.run_check(check, &mut load, &detail.staging, &mut log))?;
         (detail.groups, detail.layouts) = (log.groups(), plans.into_iter().map(|plan| plan.layout).collect());
@@ -157,6 +159,7 @@ impl Session {
             }
             session.ledger.save(&load, Some(&detail))
         })?;
+        self.gathered_rejects = rejects.filter(|_| load.counts.rejected == rejected_in_reading).map(|rejects| (load.id, rejects));
         crash_point("staged");
         Ok(Staged { load, is_new: true })
     }

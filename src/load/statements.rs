@@ -7,9 +7,15 @@ use crate::target::Staging;
 use crate::target::change::Change;
 
 impl Plan {
+    /// The staging table of load `load`. Places cost a tenth of the time, so it has them only if they will be read.
+    pub(super) fn staging(&self, destination: &Destination, load: i64) -> Staging {
+        let staging = Staging { name: Staging::name_for(load), columns: self.staged_columns(), has_places: true };
+        Staging { has_places: change(self, destination, &staging, load).needs_places(), ..staging }
+    }
+
     /// The kinds of check that only staging can make.
     pub fn unchecked(&self, destination: &Destination) -> Vec<&'static str> {
-        let staging = Staging { name: String::new(), columns: self.staged_columns() };
+        let staging = self.staging(destination, 0);
         let kind = |cause| match cause {
             Cause::Rule => "check_sql",
             Cause::NoParent => "foreign keys",
@@ -38,7 +44,7 @@ fn change<'a>(plan: &'a Plan, destination: &'a Destination, staging: &'a Staging
 /// Each part has a line on its purpose. `load` is the load's number, if it has one yet.
 pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment) -> Result<Vec<(&'static str, Vec<String>)>> {
     let (dialect, entry) = (destination.dialect, &plan.entry);
-    let staging = Staging { name: Staging::name_for(load), columns: plan.staged_columns() };
+    let staging = plan.staging(destination, load);
     let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);
     let checks = change.checks().into_iter().flat_map(|check| {

@@ -11,9 +11,6 @@ use crate::target::ledger::{Detail, Ledger, Load};
 use crate::target::{BulkTable, Staging, checks};
 use std::time::Instant;
 
-/// How much of errors and raw text waits in memory before the rows make way for it.
-pub(super) const SIDE_BUFFER: usize = 8 << 20;
-
 /// A load that is in the ledger, with a plan for each source that it reads.
 pub(super) struct Recorded {
     pub load: Load,
@@ -27,6 +24,8 @@ pub(super) struct Recorded {
 pub(super) struct Written {
     pub recorded: Recorded,
     pub log: ErrorLog,
+    /// The rejects file of a load with one source, if that was gathered.
+    pub rejects: Option<Vec<u8>>,
 }
 
 /// One attempt at a load's sources.
@@ -43,16 +42,17 @@ impl Recorded {
     /// Writes every source, and all over again if one turns out to need another reading.
     pub fn write(mut self, ledger: &mut Ledger, progress: &Progress) -> Result<Written> {
         let started = Instant::now();
-        let (results, log) = loop {
+        let (mut results, log) = loop {
             let mut writer = Writer::start(ledger, progress, &self.load, &self.detail)?;
             match writer.write_all(&mut self.plans)? {
                 Some(results) => break (results, writer.log),
                 None => writer.wipe()?,
             }
         };
+        let rejects = results.first_mut().and_then(|scanned| scanned.rejects.take());
         self.take_in(results);
         self.load.stage_ms += started.elapsed().as_millis() as u64;
-        Ok(Written { recorded: self, log })
+        Ok(Written { recorded: self, log, rejects })
     }
 
     fn take_in(&mut self, results: Vec<Scanned>) {
@@ -83,10 +83,11 @@ impl<'a> Writer<'a> {
     /// `None` if a plan had to be corrected.
     fn write_all(&mut self, plans: &mut [Plan]) -> Result<Option<Vec<Scanned>>> {
         let mut results = Vec::new();
+        let is_alone = plans.len() == 1;
         for (part, plan) in plans.iter_mut().enumerate() {
             self.progress.start(&self.load.sources[part].label(), "staging", plan.size);
             let Some(scanned) = self.write_part(part, plan)? else { return Ok(None) };
-            results.push(scanned);
+            results.push(Scanned { rejects: scanned.rejects.filter(|_| is_alone), ..scanned });
         }
         crash_point("rows sent");
         self.progress.step("verifying");
@@ -97,11 +98,11 @@ impl<'a> Writer<'a> {
 
     fn write_part(&mut self, part: usize, plan: &mut Plan) -> Result<Option<Scanned>> {
         let mut scan = Scan::start(plan, Purpose::Stage { load: self.load.id, part }, self.progress)?;
-        let (log, mut ended) = (&mut self.log, None);
+        let (log, side_buffer, mut ended) = (&mut self.log, self.ledger.target.side_buffer(), None);
         while ended.is_none() {
             let (mut raw, mut raw_weight) = (Vec::new(), 0);
             let mut batches = std::iter::from_fn(|| {
-                if log.unwritten.weight() + raw_weight > SIDE_BUFFER {
+                if log.unwritten.weight() + raw_weight > side_buffer {
                     return None;
                 }
                 let block = match scan.read() {

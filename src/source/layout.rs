@@ -119,6 +119,11 @@ impl Skip {
 }
 
 impl Layout {
+    /// The last line of what stands above the rows.
+    pub fn head_lines(&self) -> u64 {
+        self.head.last().map_or(0, |(line, _)| *line)
+    }
+
     pub fn width(&self) -> usize {
         self.names.len()
     }

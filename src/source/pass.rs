@@ -3,7 +3,7 @@
 //! Each block is first read as if it began a record. When the block before it ends inside a record,
 //! that result is dropped and the two are read again as one.
 
-use super::{Block, Blocks, Layout, Position, Records, Source};
+use super::{Block, Blocks, Layout, Position, Records, Source, encoding};
 use crate::error::{Error, Result};
 use crossbeam_channel::{Receiver, bounded};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -103,8 +103,14 @@ impl<T: Send + 'static> Pass<T> {
         self.next_line
     }
 
-    pub fn has_byte_order_mark(&self) -> bool {
-        self.shared.blocks().has_byte_order_mark
+    /// The text of records read so far as the file has them, after its byte order mark if they start a copy.
+    pub fn as_stored(&self, raw: &[u8], starts_copy: bool) -> Vec<u8> {
+        let (mut bytes, blocks) = (Vec::new(), self.shared.blocks());
+        if starts_copy && blocks.has_byte_order_mark {
+            encoding::encode("\u{FEFF}".as_bytes(), blocks.encoding(), &mut bytes);
+        }
+        encoding::encode(raw, blocks.encoding(), &mut bytes);
+        bytes
     }
 
     /// The next block's result.

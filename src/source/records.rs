@@ -152,7 +152,7 @@ impl<'a> Records<'a> {
             Dialect::Delimited(dialect) => Splitter::Delimited(DelimitedSplitter::new(dialect)),
             Dialect::Fields(ends) => Splitter::Fields(ends),
         };
-        let (text, head_lines) = (simdutf8::basic::from_utf8(&block.text).ok(), layout.head.last().map_or(0, |(line, _)| *line));
+        let (text, head_lines) = (simdutf8::basic::from_utf8(&block.text).ok(), layout.head_lines());
         Self {
             block,
             text,
@@ -174,6 +174,11 @@ impl<'a> Records<'a> {
     /// The line on which the next record starts.
     pub fn line(&self) -> u64 {
         self.line
+    }
+
+    /// Whether the next record stands above the rows.
+    pub fn is_in_head(&self) -> bool {
+        self.line <= self.head_lines
     }
 
     /// The offset and the line at which reading stopped: the block's end, or an unfinished record.
@@ -202,11 +207,8 @@ impl<'a> Records<'a> {
             return None;
         }
         self.fields.clear();
-        let head = if line <= self.head_lines {
-            self.layout.head.iter().find(|(last, _)| line <= *last).map(|(_, skip)| *skip)
-        } else {
-            None
-        };
+        let head =
+            if self.is_in_head() { self.layout.head.iter().find(|(last, _)| line <= *last).map(|(_, skip)| *skip) } else { None };
         let split = match &self.splitter {
             // A title may hold any quotes, so it is taken line by line.
             _ if head == Some(Skip::Title) && !self.layout.by_record => Split::Whole { end: line_end(bytes, start).1, lines: 1 },

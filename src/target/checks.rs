@@ -44,8 +44,13 @@ impl Change<'_> {
         checks
     }
 
+    /// Whether anything reads the rows' places: a check, or an identity that numbers them in the file's order.
+    pub fn needs_places(&self) -> bool {
+        self.kept_table().is_some_and(|table| table.columns.iter().any(|column| column.identity)) || !self.checks().is_empty()
+    }
+
     fn place(&self, alias: &str) -> String {
-        format!("{alias}.{}", self.dialect.bulk_table(self.staging).place)
+        format!("{alias}.{}", self.dialect.place(self.staging))
     }
 
     fn values(&self, key: &[String]) -> String {
@@ -174,10 +179,12 @@ pub fn unstage(target: &mut dyn Target, staging: &Staging, places: &mut dyn Iter
         (&mut *places).take(100_000).for_each(|place| batch.end_row(place as i64));
         (batch.rows() > 0).then_some(batch)
     });
-    target.bulk(&BulkTable { name: gone.clone(), place: "place".into(), columns: Vec::new(), private: false }, &mut batches)?;
-    let table = dialect.bulk_table(staging);
-    let removed =
-        target.execute(&format!("DELETE FROM {} WHERE {} IN (SELECT place FROM {gone})", table.name, table.place), &[])?;
+    target.bulk(
+        &BulkTable { name: gone.clone(), place: Some("place".into()), columns: Vec::new(), private: false },
+        &mut batches,
+    )?;
+    let (table, place) = (target.own(&staging.name), dialect.place(staging));
+    let removed = target.execute(&format!("DELETE FROM {table} WHERE {place} IN (SELECT place FROM {gone})"), &[])?;
     target.execute(&format!("DROP TABLE {gone}"), &[]).map(|_| removed)
 }
 

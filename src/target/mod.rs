@@ -92,6 +92,10 @@ pub trait Target: Send {
     fn charset(&self) -> Charset;
 
     fn bulk(&mut self, table: &BulkTable, batches: &mut dyn Iterator<Item = Batch>) -> Result<()>;
+    /// How many bytes of other rows should gather before a `bulk` is interrupted for them.
+    fn side_buffer(&self) -> usize {
+        256 << 10
+    }
     /// Fails unless `table` holds what `bulk` was given for it, and `rows` rows if that is known.
     fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()>;
     /// Starts the totals of `table` again.
@@ -132,6 +136,8 @@ pub trait Dialect: Sync {
     fn create_staging(&self, staging: &Staging) -> String;
     /// All that staging sends, for a person to read.
     fn staging_statements(&self, staging: &Staging) -> Vec<String>;
+    /// The column of a staging table that holds places, if it has them.
+    fn place(&self, staging: &Staging) -> &'static str;
     fn bulk_table(&self, staging: &Staging) -> BulkTable;
     /// A staged column in its real type, from the staging table called `alias`.
     fn staged(&self, alias: &str, staging: &Staging, index: usize) -> String;

@@ -99,11 +99,13 @@ impl TableColumn {
     }
 }
 
-/// The table that a load's converted rows wait in. Each row also has its place: its source and line.
+/// The table that a load's converted rows wait in.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Staging {
     pub name: String,
     pub columns: Vec<StagedColumn>,
+    /// Each row also has its place, which is its source and line.
+    pub has_places: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -131,6 +133,7 @@ impl Staging {
         Self {
             name: format!("{}_raw", self.name),
             columns: columns.chain([Lineage::LoadId, Lineage::Line].map(StagedColumn::from)).collect(),
+            has_places: false,
         }
     }
 }
@@ -146,7 +149,7 @@ impl From<Lineage> for StagedColumn {
 pub struct BulkTable {
     pub name: String,
     /// The column that takes each row's place.
-    pub place: String,
+    pub place: Option<String>,
     pub columns: Vec<(String, SqlType)>,
     /// A staging table: nobody else writes to it, and places only rise.
     pub private: bool,

@@ -87,6 +87,21 @@ fn init_writes_a_configuration_that_works_and_holds_no_password() {
 }
 
 #[test]
+fn one_run_drafts_each_new_feed_once_and_keeps_their_tables_apart() {
+    let site = Site::new();
+    site.write("control.toml", "# Ours\n");
+    for feed in ["bolts", "clamps", "hinges", "nuts", "plugs"] {
+        (1..3).for_each(|day| site.land(&format!("{feed}_{day}.csv"), numbered(day..day + 1)));
+    }
+    site.land("empty.csv", "");
+    site.land("nuts.tsv", "name\tsize\nhex\t4\n");
+    site.says("load --draft", 1, "11 committed with 11 rows; 1 for the operator");
+    let control = site.read("control.toml");
+    assert!(control.starts_with("# Ours\n") && control.matches("\n\n[[entry]]").count() == 6, "{control}");
+    assert_eq!((site.rows("SELECT id FROM nuts_2").len(), site.rows("SELECT name FROM nuts")), (2, vec!["hex".to_owned()]));
+}
+
+#[test]
 fn the_demo_loads_as_it_is_meant_to() {
     let site = Site::new();
     site.run("demo demo --no-console", 0);

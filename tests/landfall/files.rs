@@ -174,3 +174,23 @@ fn links_pipes_and_odd_names_are_never_opened() {
     );
     assert_eq!((site.data("id"), site.archived()), (vec![], vec![]));
 }
+
+#[test]
+fn the_rejects_file_is_the_same_whichever_run_commits() {
+    let record = |id: u32| match id % 9 {
+        0 => (format!("é{id};\"two\r\nlines\"\r\n"), false),
+        4 => (format!("{id};a;b\n"), false),
+        _ => (format!("{id};\"one\nmore\"\r\n"), true),
+    };
+    let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let all: String = (1..30_000).map(|id| record(id).0).collect();
+    let bad: String = (1..30_000).map(record).filter(|(_, is_good)| !is_good).map(|(text, _)| text).collect();
+    let (content, rejects) = (utf16(format!("\u{FEFF}Report\n\nid;memo\n{all}")), utf16(format!("\u{FEFF}id;memo\n{bad}")));
+    for commands in [&["load"][..], &["stage", "commit last"]] {
+        let site = Site::new();
+        site.entry(&["id int", "memo nvarchar(20)"], "max_rejects = \"50%\"");
+        site.land("data.csv", &content);
+        commands.iter().for_each(|command| _ = site.run(command, 0));
+        assert!(site.archive()[1] == ("data.load-1.rejects.csv".into(), rejects.clone()), "{commands:?}");
+    }
+}

@@ -67,7 +67,11 @@ fn the_ledgers_statements() -> Result<()> {
     ledger.each_error(1, |_| Ok(()))?;
     let [column, old, new, by, at] = Default::default();
     ledger.add_correction("", &Correction { line: 1, column, old, new, by, at })?;
-    checks::unstage(&mut *ledger.target, &Staging { name: "stage_1".into(), columns: Vec::new() }, &mut std::iter::empty())?;
+    checks::unstage(
+        &mut *ledger.target,
+        &Staging { name: "stage_1".into(), has_places: true, columns: Vec::new() },
+        &mut std::iter::empty(),
+    )?;
     checks::drop_staging(&mut *ledger.target, 1)?;
     change::remove_loads(
         &mut *ledger.target,

@@ -28,7 +28,8 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         .map(column)
         .chain(landfall::control::Lineage::ALL[..2].iter().map(|lineage| (*lineage).into()))
         .collect();
-    let (staging, entry) = (Staging { name: "stage_7".into(), columns }, toml::from_str::<Entry>(options).unwrap());
+    let (staging, entry) =
+        (Staging { name: "stage_7".into(), columns, has_places: true }, toml::from_str::<Entry>(options).unwrap());
     let change = Change {
         dialect: &TSql,
         load: 7,

@@ -44,7 +44,7 @@ impl Ledger {
             return Ok(());
         }
         let columns = ERRORS[..ERRORS.len() - 1].iter().map(|(name, sql_type)| ((*name).to_owned(), *sql_type)).collect();
-        let table = BulkTable { name: self.target.own("errors"), place: "number".into(), columns, private: false };
+        let table = BulkTable { name: self.target.own("errors"), place: Some("number".into()), columns, private: false };
         self.target.bulk(&table, &mut std::iter::once(errors.0))
     }
 

@@ -58,7 +58,7 @@ pub(super) async fn send(
 }
 
 async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {
-    let names: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).chain([table.place.as_str()]).collect();
+    let names: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).chain(table.place.as_deref()).collect();
     let options = if table.private {
         SqlBulkCopyOption::KeepNulls | SqlBulkCopyOption::TableLock
     } else {
@@ -71,7 +71,7 @@ async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch])
             let cells = &batch.cells[index * width..(index + 1) * width];
             let mut row = TokenRow::with_capacity(width + 1);
             cells.iter().zip(&table.columns).for_each(|(cell, (_, sql_type))| row.push(data(*cell, *sql_type, batch)));
-            row.push(ColumnData::I64(Some(*place)));
+            table.place.iter().for_each(|_| row.push(ColumnData::I64(Some(*place))));
             if row.iter().any(is_too_long) {
                 too_long.push((row, cells));
             } else {

@@ -107,10 +107,14 @@ impl Dialect for TSql {
 
     fn create_staging(&self, staging: &Staging) -> String {
         let table = self.bulk_table(staging);
-        let columns = joined(table.columns.iter().zip(&staging.columns), "", |((name, sql_type), column)| {
-            format!("\n  {name} {sql_type} NULL, -- {}", crate::words::visible(&column.name))
+        let place = table.place.iter().map(|place| (format!("{place} bigint"), "source and line".into()));
+        let cells = table.columns.iter().zip(&staging.columns);
+        let cells = cells.map(|((name, sql_type), column)| (format!("{name} {sql_type}"), crate::words::visible(&column.name)));
+        let columns: Vec<_> = cells.chain(place).collect();
+        let lines = joined(columns.iter().enumerate(), "", |(index, (column, remark))| {
+            format!("\n  {column} NULL{} -- {remark}", if index + 1 < columns.len() { "," } else { "" })
         });
-        format!("CREATE TABLE {} ({columns}\n  {} bigint NULL\n)", table.name, table.place)
+        format!("CREATE TABLE {} ({lines}\n)", table.name)
     }
 
     /// The driver writes the INSERT BULK itself, so it stands here as a comment.
@@ -120,10 +124,15 @@ impl Dialect for TSql {
         vec![self.create_staging(staging), format!("{bulk}\n{}", super::totals::query(&table))]
     }
 
+    fn place(&self, _staging: &Staging) -> &'static str {
+        "place"
+    }
+
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
         let columns =
             staging.columns.iter().enumerate().map(|(index, column)| (format!("c{}", index + 1), staged_type(column.sql_type)));
-        BulkTable { name: self.table(&self.own(&staging.name)), place: "place".into(), columns: columns.collect(), private: true }
+        let place = staging.has_places.then(|| self.place(staging).into());
+        BulkTable { name: self.table(&self.own(&staging.name)), place, columns: columns.collect(), private: true }
     }
 
     fn staged(&self, alias: &str, staging: &Staging, index: usize) -> String {

@@ -319,6 +319,11 @@ impl Target for SqlServer {
         Ok(())
     }
 
+    /// An interruption leaves every lane idle.
+    fn side_buffer(&self) -> usize {
+        8 << 20
+    }
+
     fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()> {
         let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
         let found = (self as &mut dyn Target).rows(&totals::query(table), &[])?;

@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn any_figure_that_differs_fails_the_load() {
         let columns = vec![("c1".into(), SqlType::Int), ("c2".into(), SqlType::LONG_TEXT), ("c3".into(), SqlType::Float)];
-        let mut totals = Totals::new(&BulkTable { name: "t".into(), place: "p".into(), columns, private: true }, true);
+        let mut totals = Totals::new(&BulkTable { name: "t".into(), place: None, columns, private: true }, true);
         let mut batch = Batch::default();
         batch.cells.push(Cell::Int(-5));
         batch.push_text("é😀".as_bytes());

@@ -87,7 +87,7 @@ impl Dialect for SqliteSql {
         format!("({columns}) IN ({select})")
     }
 
-    /// It has the shape of the table that the load would create, and the row's place is its rowid.
+    /// It has the shape of the table that the load would create, and a row's place is its rowid.
     fn create_staging(&self, staging: &Staging) -> String {
         format!("CREATE TABLE {} {}", self.table(&self.own(&staging.name)), table_body(self, staging))
     }
@@ -96,15 +96,16 @@ impl Dialect for SqliteSql {
         vec![self.create_staging(staging), super::feed::insert(&self.bulk_table(staging))]
     }
 
+    fn place(&self, staging: &Staging) -> &'static str {
+        let is_free = |alias: &&str| !staging.columns.iter().any(|column| same_name(&column.name, alias));
+        ["_rowid_", "rowid", "oid"].into_iter().find(is_free).unwrap_or("\"no name left for the rowid\"")
+    }
+
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
-        let free = ["_rowid_", "rowid", "oid"]
-            .into_iter()
-            .find(|alias| !staging.columns.iter().any(|column| same_name(&column.name, alias)));
-        let columns = staging.columns.iter().map(|column| (self.quote(&column.name), column.sql_type)).collect();
         BulkTable {
             name: self.table(&self.own(&staging.name)),
-            place: free.unwrap_or("\"no name left for the rowid\"").into(),
-            columns,
+            place: staging.has_places.then(|| self.place(staging).into()),
+            columns: staging.columns.iter().map(|column| (self.quote(&column.name), column.sql_type)).collect(),
             private: true,
         }
     }

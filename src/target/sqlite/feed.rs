@@ -37,18 +37,11 @@ impl Feed {
 
 /// OR FAIL spares the statement a journal of its own.
 pub(super) fn insert(table: &BulkTable) -> String {
-    let (width, columns) = (table.columns.len(), joined(&table.columns, "", |(name, _)| format!(", {name}")));
-    let place = if table.private { "jump" } else { "_rowid_" };
-    format!(
-        "INSERT OR FAIL INTO {} ({}{columns}) SELECT {place}{} FROM landfall_feed_{width}",
-        table.name,
-        table.place,
-        names(width)
-    )
-}
-
-fn names(width: usize) -> String {
-    joined(0..width, "", |index| format!(", c{index}"))
+    let width = table.columns.len();
+    let place = table.place.iter().map(|place| (place, if table.private { "jump" } else { "_rowid_" }.to_owned()));
+    let cells = table.columns.iter().enumerate().map(|(index, (name, _))| (name, format!("c{index}")));
+    let (columns, values): (Vec<&str>, Vec<String>) = place.chain(cells).map(|(name, value)| (name.as_str(), value)).unzip();
+    format!("INSERT OR FAIL INTO {} ({}) SELECT {} FROM landfall_feed_{width}", table.name, columns.join(", "), values.join(", "))
 }
 
 #[repr(C)]
@@ -75,7 +68,8 @@ unsafe impl VTab for FeedTable {
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let (width, slot) = aux.cloned().unwrap_or_default();
-        let definition = CString::new(format!("CREATE TABLE feed (jump{})", names(width)))?;
+        let definition =
+            CString::new(format!("CREATE TABLE feed (jump{})", joined(0..width, "", |index| format!(", c{index}"))))?;
         Ok((definition.into(), Self { base: ffi::sqlite3_vtab::default(), width, slot }))
     }
 

@@ -9,15 +9,18 @@ use futures_util::future::{try_join, try_join_all};
 use std::cell::RefCell;
 use tiberius::time::{Date, DateTime2, DateTimeOffset, Time};
 use tiberius::{ColumnData, SqlBulkCopyOption, ToSql, TokenRow};
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 /// One request's worth. The driver borrows a request's text until it ends, so this bounds memory.
-const SEGMENT: usize = 4 << 20;
+const SEGMENT: usize = 2 << 20;
+/// How much has been sent when each further connection is opened, so that only a long load pays for all of them.
+const LANE_STARTS: [usize; 3] = [4 << 20, 32 << 20, 64 << 20];
 /// The driver refuses longer values even in a `max` column.
 const LONGEST_IN_BULK: usize = 65_534;
 
 /// The connections that help the first with a large load.
-pub(super) type Lanes = [Option<Client>; 3];
+pub(super) type Lanes = [Option<Client>; LANE_STARTS.len()];
 
 pub(super) async fn send(
     client: &mut Client,
@@ -26,7 +29,7 @@ pub(super) async fn send(
     table: &BulkTable,
     batches: &mut dyn Iterator<Item = Batch>,
 ) -> Result<()> {
-    let batches = RefCell::new(batches.fuse());
+    let (batches, taken, all_taken) = (RefCell::new(batches.fuse()), watch::Sender::new(0), CancellationToken::new());
     let next_segment = || {
         let (mut segment, mut weight) = (Vec::new(), 0);
         while weight < SEGMENT
@@ -35,26 +38,31 @@ pub(super) async fn send(
             weight += batch.weight() + 8 * batch.rows();
             segment.push(batch);
         }
-        (weight > 0).then_some((segment, weight))
+        if weight < SEGMENT {
+            all_taken.cancel();
+        }
+        taken.send_modify(|taken| *taken += weight);
+        (weight > 0).then_some(segment)
     };
-    let Some(first) = next_segment() else { return Ok(()) };
-    let is_large = table.private && first.1 >= SEGMENT;
-    let (first, all_taken) = (RefCell::new(Some(first)), CancellationToken::new());
     let work = async |client: &mut Client| {
-        while let Some((segment, _)) = first.take().or_else(next_segment) {
+        while let Some(segment) = next_segment() {
             send_segment(client, table, &segment).await.map_err(explain)?;
         }
-        all_taken.cancel();
         Ok(())
     };
     // The load neither waits for a lane nor fails for want of one.
-    let help = async |lane: &mut Option<Client>| {
+    let help = async |(lane, start): (&mut Option<Client>, usize)| {
         if lane.is_none() {
-            *lane = all_taken.run_until_cancelled(connect(address, config)).await.and_then(Result::ok);
+            let open = async {
+                taken.subscribe().wait_for(|taken| *taken >= start).await.ok()?;
+                connect(address, config).await.ok()
+            };
+            *lane = all_taken.run_until_cancelled(open).await.flatten();
         }
         if let Some(client) = lane { work(client).await } else { Ok(()) }
     };
-    try_join(work(client), try_join_all(lanes.iter_mut().filter(|_| is_large).map(&help))).await.map(drop)
+    let helpers = lanes.iter_mut().zip(LANE_STARTS).filter(|_| table.private).map(&help);
+    try_join(work(client), try_join_all(helpers)).await.map(drop)
 }
 
 async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {

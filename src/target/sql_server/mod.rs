@@ -8,6 +8,7 @@ mod dialect;
 mod doctor;
 mod rows;
 mod totals;
+mod waits;
 
 pub use address::{Address, Login, PASSWORD_VARIABLE, TOKEN_VARIABLE, check_for_saving};
 pub use dialect::{TSql, grants};
@@ -20,6 +21,7 @@ use connect::{Client, connect};
 use secrecy::SecretString;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
+use waits::{cancelled, report_waits};
 
 pub struct SqlServer {
     runtime: tokio::runtime::Runtime,
@@ -133,46 +135,6 @@ impl SqlServer {
     fn resource(&self, name: &str) -> Datum {
         Datum::Text(format!("landfall {}", &blake3::hash(format!("{} {name}", self.facts.database).as_bytes()).to_hex()[..32]))
     }
-}
-
-async fn cancelled(progress: &Progress) {
-    while !progress.is_cancelled() {
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-}
-
-/// Asks on a second connection who blocks `session`. It never ends.
-async fn report_waits<T>(address: &Address, config: &tiberius::Config, session: i64, progress: &Progress) -> T {
-    let mut observer = None;
-    for seconds in (2u64..).step_by(2) {
-        tokio::time::sleep(Duration::from_secs(2)).await;
-        if observer.is_none() {
-            observer = connect(address, config).await.ok();
-        }
-        let mut blocker = None;
-        if let Some(client) = &mut observer {
-            let mut keep = |row: Row| {
-                blocker = Some(row);
-                Ok(())
-            };
-            _ = rows::query(client, dialect::BLOCKER, &[session.into()], &mut keep).await;
-        }
-        let waiting = match blocker {
-            Some(row) if row.int(0) == 0 => None,
-            Some(row) => Some(format!(
-                "waiting for a lock held by session {} ({} on {})",
-                row.int(0),
-                row.text(1).trim(),
-                row.text(2).trim()
-            )),
-            None => Some(format!("the server has been working, or waiting for a lock, for {seconds} s")),
-        };
-        if let Some(waiting) = waiting.as_ref().filter(|_| seconds % 30 == 2) {
-            tracing::info!("{waiting}");
-        }
-        progress.update(|sample| sample.waiting = waiting);
-    }
-    std::future::pending().await
 }
 
 impl Target for SqlServer {

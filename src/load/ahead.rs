@@ -8,7 +8,7 @@ use super::{Request, Session, Status};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::target::ledger::{Ledger, Load, State};
-use crate::target::{Access, Target};
+use crate::target::{Access, Target, checks};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
@@ -23,11 +23,11 @@ pub(super) struct Ahead {
     /// In load order.
     running: VecDeque<Running>,
     idle: Vec<Box<dyn Target>>,
-    /// The entries that have had a file through in this run.
+    /// The entries that have had a file staged or committed in this run.
     proven: HashSet<String>,
     /// The file that could not start early. Nothing overtakes it.
     blocker: Option<String>,
-    /// The server has no connection to spare.
+    /// A further connection has failed, so no more are tried.
     is_off: bool,
 }
 
@@ -104,26 +104,33 @@ impl Session {
     pub(super) fn written_ahead(&mut self, request: &Request) -> Result<Option<Written>> {
         let Some(running) = self.ahead.running.pop_front_if(|running| running.label == request.label()) else { return Ok(None) };
         let written = match running.wait(&self.progress) {
+            // Being early may be the cause: the server had no room for several files, say.
+            Ended::Failed(Error::Database(_)) => None,
             Ended::Failed(error) => return Err(error),
             Ended::Written(written, target) => {
                 self.ahead.idle.push(target);
-                *written
+                Some(*written)
             }
             Ended::Unconnected(recorded) => {
                 self.ahead.is_off = true;
-                recorded.write(&mut self.ledger, &self.progress)?
+                Some(recorded.write(&mut self.ledger, &self.progress)?)
             }
         };
         // A lost connection takes its claims with it, and a colleague may have cleaned up since.
         self.claim_sources(&running.load)?;
-        let is_good = self.ledger.load(running.load.id)?.state == State::Staging
-            && self.destination(request.entry_to_use())? == written.recorded.destination;
-        Ok(is_good.then_some(written))
+        if let Some(written) = written
+            && self.ledger.load(running.load.id)?.state == State::Staging
+            && self.destination(request.entry_to_use())? == written.recorded.destination
+        {
+            return Ok(Some(written));
+        }
+        self.give_up(running, "staged again");
+        Ok(None)
     }
 
-    /// Ends the turn of `request`, whether or not it came to be staged.
-    pub(super) fn pass(&mut self, request: &Request) {
-        self.ahead.proven.insert(request.entry.name().to_owned());
+    /// Ends the turn of `request`.
+    pub(super) fn pass(&mut self, request: &Request, went_through: bool) {
+        self.ahead.proven.extend(went_through.then(|| request.entry.name().to_owned()));
         if let Some(running) = self.ahead.running.pop_front_if(|running| running.label == request.label()) {
             self.give_up(running, "it has to wait");
         }
@@ -147,9 +154,13 @@ impl Session {
     fn give_up(&mut self, running: Running, note: &str) {
         running.progress.cancel();
         _ = running.ended.recv();
-        _ = self.despite_cancel(|session| {
-            session.transaction("loads", |session| session.close(&running.load, State::Discarded, note))
-        });
+        let wipe = |session: &mut Self| {
+            session.close(&running.load, State::Discarded, note)?;
+            // If a colleague closed it first, its writer may have gone on after that.
+            checks::drop_staging(&mut *session.ledger.target, running.load.id)?;
+            session.ledger.remove_errors(running.load.id)
+        };
+        _ = self.despite_cancel(|session| session.transaction("loads", wipe));
     }
 }
 

@@ -34,12 +34,16 @@ pub fn draft_unmatched(config: &Config, entries: &Entries, items: &[Item], progr
             Err(problem) => hold(item, problem)?,
         }
     }
-    if !drafted.is_empty() {
+    let save = || {
         let mut editor = Editor::open(&config.control)?;
-        for (item, entry) in drafted {
-            editor.put(None, &entry).map(drop).or_else(|problem| hold(item, problem))?;
+        let outcomes: Vec<_> = drafted.iter().map(|(_, entry)| editor.put(None, entry).err()).collect();
+        editor.save().map(|()| outcomes)
+    };
+    if !drafted.is_empty() {
+        let problems = save().unwrap_or_else(|problem| vec![Some(problem); drafted.len()]);
+        for ((item, _), problem) in drafted.iter().zip(problems) {
+            problem.map_or(Ok(()), |problem| hold(item, problem))?;
         }
-        editor.save()?;
     }
     Ok(held)
 }

@@ -44,6 +44,10 @@ impl Outcome {
         ["committed", "unarchived", "staged", "held", "unmatched", "failed", "skipped"][self as usize]
     }
 
+    pub(super) fn went_through(self) -> bool {
+        matches!(self, Self::Committed | Self::Staged)
+    }
+
     pub fn needs_operator(self) -> bool {
         matches!(self, Self::Unarchived | Self::Held | Self::Unmatched | Self::Failed)
     }

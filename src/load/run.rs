@@ -143,9 +143,11 @@ impl Session {
             match job {
                 Job::Report(report) => reports.push(Report::clone(report)),
                 Job::Load(request) => {
-                    self.look_ahead(jobs[index..].iter().filter_map(Job::request));
-                    ended = self.run_one(request, goal, stuck).map(|report| reports.push(report));
-                    self.pass(request);
+                    let upcoming = jobs[index..].iter().filter_map(Job::request);
+                    self.look_ahead(upcoming.take_while(|request| !stuck.contains_key(request.entry.name())));
+                    let report = self.run_one(request, goal, stuck);
+                    self.pass(request, report.as_ref().is_ok_and(|report| report.outcome.went_through()));
+                    ended = report.map(|report| reports.push(report));
                 }
             }
             if ended.is_err() || !shares_syncs || started.elapsed() > GROUP.1 {
@@ -171,7 +173,7 @@ impl Session {
             _ = self.despite_cancel(|session| session.abandon(request, &note));
             Report::of_error(label.clone(), error)
         })?;
-        if keeps_order && !matches!(report.outcome, Outcome::Committed | Outcome::Staged) && !self.is_loaded(&request.items[0])? {
+        if keeps_order && !report.outcome.went_through() && !self.is_loaded(&request.items[0])? {
             stuck.insert(entry.name().to_owned(), label);
         }
         Ok(report)

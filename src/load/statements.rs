@@ -5,12 +5,12 @@ use crate::convert::{Cause, Moment};
 use crate::error::Result;
 use crate::target::Staging;
 use crate::target::change::Change;
+use crate::target::checks::Check;
 
 impl Plan {
-    /// The staging table of load `load`. Places cost a tenth of the time, so it has them only if they will be read.
     pub(super) fn staging(&self, destination: &Destination, load: i64) -> Staging {
-        let staging = Staging { name: Staging::name_for(load), columns: self.staged_columns(), has_places: true };
-        Staging { has_places: change(self, destination, &staging, load).needs_places(), ..staging }
+        let staging = Staging { name: Staging::name_for(load), columns: self.staged_columns(), is_checked: true };
+        Staging { is_checked: !change(self, destination, &staging, load).checks().is_empty(), ..staging }
     }
 
     /// The kinds of check that only staging can make.
@@ -47,10 +47,7 @@ pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment
     let staging = plan.staging(destination, load);
     let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);
-    let checks = change.checks().into_iter().flat_map(|check| {
-        let (before, after) = check.around.unzip();
-        [before, Some(check.sql), after].into_iter().flatten()
-    });
+    let checks = change.checks().into_iter().flat_map(Check::statements);
     let mut commit: Vec<String> = change.steps(now)?.iter().map(|step| step.sql().to_owned()).collect();
     if entry.keep_raw {
         let (name, staging, entry) = (destination.name.raw(), staging.raw(), Default::default());

@@ -13,6 +13,8 @@ pub struct Check {
     pub cause: Cause,
     pub columns: Vec<String>,
     pub sql: String,
+    /// A quicker query that counts something whenever `sql` would find a row.
+    pub probe: Option<String>,
     /// What has to run before and after it.
     pub around: Option<(String, String)>,
 }
@@ -44,11 +46,6 @@ impl Change<'_> {
         checks
     }
 
-    /// Whether anything reads the rows' places: a check, or an identity that numbers them in the file's order.
-    pub fn needs_places(&self) -> bool {
-        self.kept_table().is_some_and(|table| table.columns.iter().any(|column| column.identity)) || !self.checks().is_empty()
-    }
-
     fn place(&self, alias: &str) -> String {
         format!("{alias}.{}", self.dialect.place(self.staging))
     }
@@ -72,6 +69,7 @@ impl Change<'_> {
             cause: Cause::Rule,
             columns: Vec::new(),
             sql: sql.replace("{staging}", &view),
+            probe: None,
             around: Some((create, format!("DROP VIEW {view}"))),
         }
     }
@@ -105,7 +103,7 @@ impl Change<'_> {
             self.source(),
             conditions.join(" AND ")
         );
-        Some(Check { cause: Cause::NoParent, columns: key.columns.clone(), sql, around: None })
+        Some(Check { cause: Cause::NoParent, columns: key.columns.clone(), sql, probe: None, around: None })
     }
 
     fn existing_keys(&self, key: &[String]) -> Check {
@@ -122,7 +120,7 @@ impl Change<'_> {
         let staying = leaving.map_or(String::new(), |leaving| format!(" AND CASE WHEN {leaving} THEN 0 ELSE 1 END = 1"));
         let clash = format!("EXISTS (SELECT 1 FROM {} d WHERE {same}{staying})", self.destination());
         let sql = format!("SELECT {}, {} FROM {} s WHERE {clash} ORDER BY 1", self.place("s"), self.values(key), self.source());
-        Check { cause: Cause::ExistingKey, columns: key.to_vec(), sql, around: None }
+        Check { cause: Cause::ExistingKey, columns: key.to_vec(), sql, probe: None, around: None }
     }
 
     fn repeated_keys(&self, key: &[String]) -> Check {
@@ -137,12 +135,26 @@ impl Change<'_> {
             "SELECT place, {} FROM ({numbered}) n WHERE turn > 1 ORDER BY 1",
             joined(0..key.len(), ", ", |index| format!("v{index}"))
         );
-        Check { cause: Cause::RepeatedKey, columns: key.to_vec(), sql, around: None }
+        let (count, source) = (self.dialect.count(), self.source());
+        let probe =
+            format!("SELECT {count} FROM (SELECT 1 AS one FROM {source} s{filled} GROUP BY {partition} HAVING {count} > 1) n");
+        Check { cause: Cause::RepeatedKey, columns: key.to_vec(), sql, probe: Some(probe), around: None }
     }
 }
 
 impl Check {
+    /// All that it may run, in order.
+    pub fn statements(self) -> impl Iterator<Item = String> {
+        let (before, after) = self.around.unzip();
+        [self.probe, before, Some(self.sql), after].into_iter().flatten()
+    }
+
     pub fn run(&self, target: &mut dyn Target, each: &mut dyn FnMut(Failure) -> Result<()>) -> Result<()> {
+        if let Some(probe) = &self.probe
+            && target.number(probe, &[])? == 0
+        {
+            return Ok(());
+        }
         self.around.iter().try_for_each(|(before, _)| target.execute(before, &[]).map(drop))?;
         let found = target.query(&self.sql, &[], &mut |row| {
             let place = row

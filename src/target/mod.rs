@@ -136,7 +136,7 @@ pub trait Dialect: Sync {
     fn create_staging(&self, staging: &Staging) -> String;
     /// All that staging sends, for a person to read.
     fn staging_statements(&self, staging: &Staging) -> Vec<String>;
-    /// The column of a staging table that holds places, if it has them.
+    /// The column of a staging table that holds places.
     fn place(&self, staging: &Staging) -> &'static str;
     fn bulk_table(&self, staging: &Staging) -> BulkTable;
     /// A staged column in its real type, from the staging table called `alias`.

@@ -99,13 +99,14 @@ impl TableColumn {
     }
 }
 
-/// The table that a load's converted rows wait in.
+/// The table that a load's converted rows wait in. A row's place is its source and line.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Staging {
     pub name: String,
     pub columns: Vec<StagedColumn>,
-    /// Each row also has its place, which is its source and line.
-    pub has_places: bool,
+    /// A check will look for rows by their places. Otherwise only the rows' order has to be kept.
+    #[serde(skip)]
+    pub is_checked: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -133,7 +134,7 @@ impl Staging {
         Self {
             name: format!("{}_raw", self.name),
             columns: columns.chain([Lineage::LoadId, Lineage::Line].map(StagedColumn::from)).collect(),
-            has_places: false,
+            is_checked: false,
         }
     }
 }

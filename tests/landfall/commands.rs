@@ -102,6 +102,16 @@ fn one_run_drafts_each_new_feed_once_and_keeps_their_tables_apart() {
 }
 
 #[test]
+fn drafts_that_cannot_be_saved_hold_only_their_own_files() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "");
+    std::fs::create_dir(site.path(".control.toml.lock")).unwrap();
+    ["data.csv", "new.csv"].iter().for_each(|name| site.land(name, numbered(0..2)));
+    site.says("load --draft", 1, "held       new.csv");
+    assert_eq!((site.data("id").len(), site.landing()), (2, vec!["new.csv".to_owned()]));
+}
+
+#[test]
 fn the_demo_loads_as_it_is_meant_to() {
     let site = Site::new();
     site.run("demo demo --no-console", 0);

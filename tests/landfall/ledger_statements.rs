@@ -69,7 +69,7 @@ fn the_ledgers_statements() -> Result<()> {
     ledger.add_correction("", &Correction { line: 1, column, old, new, by, at })?;
     checks::unstage(
         &mut *ledger.target,
-        &Staging { name: "stage_1".into(), has_places: true, columns: Vec::new() },
+        &Staging { name: "stage_1".into(), is_checked: true, columns: Vec::new() },
         &mut std::iter::empty(),
     )?;
     checks::drop_staging(&mut *ledger.target, 1)?;

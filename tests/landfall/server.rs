@@ -29,7 +29,7 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         .chain(landfall::control::Lineage::ALL[..2].iter().map(|lineage| (*lineage).into()))
         .collect();
     let (staging, entry) =
-        (Staging { name: "stage_7".into(), columns, has_places: true }, toml::from_str::<Entry>(options).unwrap());
+        (Staging { name: "stage_7".into(), columns, is_checked: true }, toml::from_str::<Entry>(options).unwrap());
     let change = Change {
         dialect: &TSql,
         load: 7,
@@ -40,10 +40,7 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         supersedes: &[3],
         widens: true,
     };
-    let checks = change
-        .checks()
-        .into_iter()
-        .flat_map(|check| check.around.map(|(before, after)| [before, after]).into_iter().flatten().chain([check.sql]));
+    let checks = change.checks().into_iter().flat_map(landfall::target::checks::Check::statements);
     let steps = change.steps(Moment::default()).unwrap().into_iter().map(|step| step.sql().to_owned());
     script(TSql.staging_statements(&staging).into_iter().chain(checks).chain(steps))
 }
@@ -275,7 +272,11 @@ fn rows_written_ahead_never_overtake_a_held_merge() {
         site.land("data_2.csv", numbered(40_000..80_001) + "x,1\n");
         assert_eq!(site.run("load", 1).matches("waits for data_2.csv").count(), 2);
         assert_eq!((site.data("MAX(id)"), site.staging_tables()), (vec!["40000".to_owned()], vec!["stage_2".to_owned()]));
-        site.run("load --accept-rejects", 0);
+        let known = loads(site, "state");
+        site.run("load", 1);
+        assert_eq!((loads(site, "state"), site.errors()), (known, vec!["40003 id".to_owned()]));
+        site.run("commit last --accept-rejects", 0);
+        site.run("load", 0);
         assert_eq!((site.data("COUNT(*)"), site.landing().len()), (vec!["160001".to_owned()], 0));
     });
 }
@@ -304,6 +305,32 @@ fn a_crash_or_a_cut_while_rows_are_written_ahead_loads_each_file_once() {
             );
         });
     }
+}
+
+#[test]
+fn a_file_whose_early_write_fails_is_staged_again_in_its_turn() {
+    on_server(|site| {
+        site.entry(ID_AND_N, "");
+        land_overlapping_files(site, 3);
+        let loading = site.pause("load", "moved");
+        site.sql("CREATE TABLE landfall.stage_3 (in_the_way int)");
+        site.resume();
+        finish(loading, 0);
+        assert_eq!(loads(site, "state"), ["1|committed", "2|committed", "3|discarded", "4|committed"]);
+        assert_eq!((site.data("COUNT(*)"), site.staging_tables()), (vec!["120003".to_owned()], vec![]));
+    });
+}
+
+#[test]
+fn a_table_made_after_staging_numbers_the_rows_in_the_files_order() {
+    on_server(|site| {
+        site.entry(ID_AND_N, "lineage = []");
+        site.land("data.csv", "id,n\n9,1\n7,2\n");
+        site.run("stage", 0);
+        site.sql("CREATE TABLE data (number int IDENTITY, id int, n int)");
+        site.run("commit last", 0);
+        assert_eq!(site.data("number, id"), ["1|9", "2|7"]);
+    });
 }
 
 #[test]

@@ -12,6 +12,7 @@ use roaring::RoaringTreemap;
 pub enum Which<'a> {
     Id(i64),
     Newest(u64),
+    /// Not one that was started ahead of its turn and given up.
     NewestBy(&'a str),
     /// Those that are being staged or wait for the operator, and those not yet archived.
     Unfinished,
@@ -41,7 +42,9 @@ impl Ledger {
         let (ids, parameter): (String, Option<Datum>) = match which {
             Which::Id(id) => (format!("SELECT id FROM {loads} WHERE id = @P1"), Some(id.into())),
             Which::Newest(most) => (newest("1 = 1", most), None),
-            Which::NewestBy(who) => (newest("started_by = @P1", 1), Some(who.into())),
+            Which::NewestBy(who) => {
+                (newest("started_by = @P1 AND (state <> 'discarded' OR detail IS NOT NULL)", 1), Some(who.into()))
+            }
             Which::Unfinished => (
                 format!(
                     "SELECT id FROM {loads} WHERE state IN ('staging', 'staged', 'held') UNION {}",

@@ -20,7 +20,12 @@ const LANE_STARTS: [usize; 3] = [4 << 20, 32 << 20, 64 << 20];
 const LONGEST_IN_BULK: usize = 65_534;
 
 /// The connections that help the first with a large load.
-pub(super) type Lanes = [Option<Client>; LANE_STARTS.len()];
+#[derive(Default)]
+pub(super) struct Lanes {
+    clients: [Option<Client>; LANE_STARTS.len()],
+    /// For the load so far, over all of its calls.
+    pub sent: usize,
+}
 
 pub(super) async fn send(
     client: &mut Client,
@@ -29,7 +34,7 @@ pub(super) async fn send(
     table: &BulkTable,
     batches: &mut dyn Iterator<Item = Batch>,
 ) -> Result<()> {
-    let (batches, taken, all_taken) = (RefCell::new(batches.fuse()), watch::Sender::new(0), CancellationToken::new());
+    let (batches, taken, all_taken) = (RefCell::new(batches.fuse()), watch::Sender::new(lanes.sent), CancellationToken::new());
     let next_segment = || {
         let (mut segment, mut weight) = (Vec::new(), 0);
         while weight < SEGMENT
@@ -61,8 +66,10 @@ pub(super) async fn send(
         }
         if let Some(client) = lane { work(client).await } else { Ok(()) }
     };
-    let helpers = lanes.iter_mut().zip(LANE_STARTS).filter(|_| table.private).map(&help);
-    try_join(work(client), try_join_all(helpers)).await.map(drop)
+    let helpers = lanes.clients.iter_mut().zip(LANE_STARTS).filter(|_| table.private).map(&help);
+    try_join(work(client), try_join_all(helpers)).await?;
+    lanes.sent = *taken.borrow();
+    Ok(())
 }
 
 async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {

@@ -6,6 +6,8 @@ use crate::target::change::Change;
 use crate::target::{BulkTable, Dialect, Form, Staging, Table, TableColumn, TableName, joined};
 
 pub(super) const SCHEMA: &str = "landfall";
+/// Every staging table has it, because a heap keeps no order.
+const PLACE: &str = "place";
 pub(super) const UNLOCK: &str = "EXEC sp_releaseapplock @Resource = @P1, @LockOwner = 'Session'";
 pub(super) const BLOCKER: &str = "SELECT TOP 1 w.blocked, b.login_name, b.host_name FROM sys.sysprocesses w \
     LEFT JOIN sys.dm_exec_sessions b ON b.session_id = w.blocked WHERE w.spid = @P1 ORDER BY w.blocked DESC";
@@ -107,14 +109,10 @@ impl Dialect for TSql {
 
     fn create_staging(&self, staging: &Staging) -> String {
         let table = self.bulk_table(staging);
-        let place = table.place.iter().map(|place| (format!("{place} bigint"), "source and line".into()));
-        let cells = table.columns.iter().zip(&staging.columns);
-        let cells = cells.map(|((name, sql_type), column)| (format!("{name} {sql_type}"), crate::words::visible(&column.name)));
-        let columns: Vec<_> = cells.chain(place).collect();
-        let lines = joined(columns.iter().enumerate(), "", |(index, (column, remark))| {
-            format!("\n  {column} NULL{} -- {remark}", if index + 1 < columns.len() { "," } else { "" })
+        let columns = joined(table.columns.iter().zip(&staging.columns), "", |((name, sql_type), column)| {
+            format!("\n  {name} {sql_type} NULL, -- {}", crate::words::visible(&column.name))
         });
-        format!("CREATE TABLE {} ({lines}\n)", table.name)
+        format!("CREATE TABLE {} ({columns}\n  {PLACE} bigint NULL\n)", table.name)
     }
 
     /// The driver writes the INSERT BULK itself, so it stands here as a comment.
@@ -125,14 +123,18 @@ impl Dialect for TSql {
     }
 
     fn place(&self, _staging: &Staging) -> &'static str {
-        "place"
+        PLACE
     }
 
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
         let columns =
             staging.columns.iter().enumerate().map(|(index, column)| (format!("c{}", index + 1), staged_type(column.sql_type)));
-        let place = staging.has_places.then(|| self.place(staging).into());
-        BulkTable { name: self.table(&self.own(&staging.name)), place, columns: columns.collect(), private: true }
+        BulkTable {
+            name: self.table(&self.own(&staging.name)),
+            place: Some(PLACE.into()),
+            columns: columns.collect(),
+            private: true,
+        }
     }
 
     fn staged(&self, alias: &str, staging: &Staging, index: usize) -> String {
@@ -175,7 +177,7 @@ impl Dialect for TSql {
         let insert = format!("INSERT INTO {name}{hint} ({columns}) {select}");
         match table.and_then(|table| table.columns.iter().find(|column| column.identity)) {
             None => insert,
-            Some(identity) if change.staging.index_of(&identity.name).is_none() => format!("{insert} ORDER BY s.place"),
+            Some(identity) if change.staging.index_of(&identity.name).is_none() => format!("{insert} ORDER BY s.{PLACE}"),
             // A string runs in a scope of its own, so the setting ends with it even after an error.
             Some(_) => format!(
                 "EXEC(N'{}')",

@@ -288,6 +288,7 @@ impl Target for SqlServer {
 
     fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()> {
         let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
+        self.lanes.sent = 0;
         let found = (self as &mut dyn Target).rows(&totals::query(table), &[])?;
         totals.compare(rows.unwrap_or(totals.rows), found.first())
     }

@@ -17,8 +17,9 @@ use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
 use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Statement, ffi};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 /// How long a statement waits for another program to let go of the file.
@@ -40,6 +41,7 @@ pub struct Sqlite {
 
 impl Sqlite {
     pub fn open(path: &Path, access: Access, progress: Progress) -> Result<Self> {
+        stop_counting_memory();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = match access {
             Access::Write => Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_CREATE),
@@ -104,6 +106,13 @@ impl Sqlite {
         }
         Ok(())
     }
+}
+
+/// The count takes a global lock for every allocation, and nothing reads it.
+fn stop_counting_memory() {
+    static ONCE: Once = Once::new();
+    // SAFETY: every connection is opened after this, so no other thread is in SQLite.
+    ONCE.call_once(|| _ = unsafe { ffi::sqlite3_config(ffi::SQLITE_CONFIG_MEMSTATUS, 0) });
 }
 
 fn bind(statement: &mut Statement, parameters: &[Datum]) -> rusqlite::Result<()> {

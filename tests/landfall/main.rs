@@ -2,6 +2,7 @@
 //!
 //! Those that go through `site::on_both` also run on SQL Server when `LANDFALL_TEST_SQL_SERVER` is set.
 
+mod ahead;
 mod commands;
 mod console;
 mod contract;
@@ -12,6 +13,7 @@ mod files;
 mod ledger_statements;
 mod manual;
 mod operations;
+mod relay;
 mod server;
 mod site;
 #[cfg(unix)]

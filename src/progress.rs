@@ -2,13 +2,14 @@
 
 use crate::error::{Error, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
 pub struct Progress {
     cancelled: Arc<AtomicBool>,
     sample: Arc<Mutex<Sample>>,
+    branches: Arc<Mutex<Vec<Progress>>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -42,13 +43,33 @@ impl Progress {
         self.sample.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The sample of this work or of a branch, whichever is at `file`.
+    pub fn sample_of(&self, file: &str) -> Option<Sample> {
+        std::iter::once(self).chain(self.branches().iter()).map(Self::sample).find(|sample| sample.file == file)
+    }
+
+    /// For work on a further file at the same time. It shows until it is cancelled, alone or along with this one.
+    pub fn branch(&self) -> Self {
+        let (branch, mut branches) = (Self::default(), self.branches());
+        branch.cancelled.store(self.is_cancelled(), Relaxed);
+        branches.push(branch.clone());
+        branch
+    }
+
+    fn branches(&self) -> MutexGuard<'_, Vec<Progress>> {
+        let mut branches = self.branches.lock().unwrap_or_else(PoisonError::into_inner);
+        branches.retain(|branch| !branch.is_cancelled());
+        branches
+    }
+
     /// Shows in the same place, but is deaf to this one's cancel.
     pub fn uncancellable(&self) -> Self {
-        Self { cancelled: Arc::default(), sample: self.sample.clone() }
+        Self { sample: self.sample.clone(), ..Self::default() }
     }
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
+        self.branches().iter().for_each(Self::cancel);
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -92,5 +113,22 @@ impl Sample {
         let speed = count((self.rows as f64 / self.seconds()) as u64);
         let (rows, rejects) = (count(self.rows), count(self.rejects));
         format!("{rows} rows, {speed}/s, {rejects} rejected, {}:{:02} left", left / 60, left % 60)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_shows_beside_its_work_and_is_cancelled_with_it() {
+        let work = Progress::default();
+        let (ended, going) = (work.branch(), work.branch());
+        [(&work, "a"), (&ended, "b"), (&going, "c")].iter().for_each(|(progress, file)| progress.start(file, "staging", 1));
+        ended.cancel();
+        assert_eq!(["a", "b", "c"].map(|file| work.sample_of(file).is_some()), [true, false, true]);
+        assert_eq!([&work, &going].map(Progress::is_cancelled), [false; 2]);
+        work.cancel();
+        assert_eq!([going, work.branch()].each_ref().map(Progress::is_cancelled), [true; 2]);
     }
 }

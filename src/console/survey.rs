@@ -22,10 +22,17 @@ pub(super) struct Survey {
     pub connection: Option<Result<()>>,
     /// Files that the operator opened from elsewhere.
     pub opened: Vec<PathBuf>,
-    /// What each poll keeps from one run to the next, and when it is due.
+    /// Running work has changed a load since the ledger was last polled.
+    pub is_behind: bool,
+    /// What the folder's poll keeps from one run to the next.
     folder: Arc<Mutex<Folder>>,
-    due: [Arc<Mutex<Option<Instant>>>; 2],
+    folder_timer: Timer,
+    ledger_timer: Timer,
 }
+
+/// When a poll last ended and how long it took. Empty while the next one runs.
+#[derive(Clone, Default)]
+struct Timer(Arc<Mutex<Option<(Instant, Duration)>>>);
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -47,20 +54,31 @@ pub(super) struct Records {
     elsewhere: Vec<(Item, String)>,
 }
 
-/// A poll takes at most a fiftieth of the time.
-fn schedule(due: &Mutex<Option<Instant>>, started: Instant, least: u64) {
-    let wait = (started.elapsed() * 50).clamp(Duration::from_secs(least), Duration::from_secs(10));
-    *due.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + wait);
+impl Timer {
+    fn poll_ended(&self, started: Instant) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((Instant::now(), started.elapsed()));
+    }
+
+    /// True once the poll has rested for `rest` of the time that it took.
+    fn take_due(&self, rest: impl Fn(Duration) -> Duration) -> bool {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(ended, took)| ended.elapsed() >= rest(*took)).is_some()
+    }
+}
+
+/// With no news of a change, a poll takes at most a fiftieth of the time.
+fn idle_rest(took: Duration, least_seconds: u64) -> Duration {
+    (took * 50).clamp(Duration::from_secs(least_seconds), Duration::from_secs(10))
 }
 
 impl App {
     /// Starts the polls that are due. Nothing shows until they answer.
     pub fn tick(&mut self) {
-        let [folder, ledger] = self
-            .survey
-            .due
-            .clone()
-            .map(|due| due.lock().unwrap_or_else(PoisonError::into_inner).take_if(|due| *due <= Instant::now()).is_some());
+        let survey = &self.survey;
+        let folder = survey.folder_timer.take_due(|took| idle_rest(took, 1));
+        let ledger = survey
+            .ledger_timer
+            .take_due(|took| if survey.is_behind { (took * 4).min(Duration::from_secs(1)) } else { idle_rest(took, 2) });
         if folder {
             self.poll_folder();
         }
@@ -77,11 +95,11 @@ impl App {
 
     pub(super) fn poll_folder(&mut self) {
         let (old, records, opened) = (self.survey.listing.clone(), self.survey.records.clone(), self.survey.opened.clone());
-        let (folder, due) = (self.survey.folder.clone(), self.survey.due[0].clone());
+        let (folder, timer) = (self.survey.folder.clone(), self.survey.folder_timer.clone());
         self.lanes.run(Lane::Folder, move |worker| {
             let started = Instant::now();
             let new = list(worker, &old, &records, &opened, &mut folder.lock().unwrap_or_else(PoisonError::into_inner));
-            schedule(&due, started, 1);
+            timer.poll_ended(started);
             let is_same =
                 old.is_known && (&new.items, &new.problem, &new.made_from) == (&old.items, &old.problem, &old.made_from);
             (!is_same).then_some(())?;
@@ -93,11 +111,13 @@ impl App {
     }
 
     fn poll_ledger(&mut self) {
-        let (old, connection, due) = (self.survey.records.clone(), self.survey.connection.clone(), self.survey.due[1].clone());
+        self.survey.is_behind = false;
+        let (old, connection, timer) =
+            (self.survey.records.clone(), self.survey.connection.clone(), self.survey.ledger_timer.clone());
         self.lanes.run(Lane::Ledger, move |worker| {
             let started = Instant::now();
             let records = read_records(worker);
-            schedule(&due, started, 2);
+            timer.poll_ended(started);
             let state = records.as_ref().map(drop).map_err(Error::clone);
             let records = records.ok().filter(|records| *records != *old);
             (records.is_some() || connection.as_ref() != Some(&state)).then_some(())?;

@@ -58,6 +58,7 @@ impl App {
     }
 
     fn show_report(&mut self, report: Report) {
+        self.survey.is_behind = true;
         let text = format!("{} {}: {}", report.file, report.outcome.name(), report.message);
         let is_selected = self.subject.as_ref().is_some_and(|subject| report.file.contains(&subject.item.label()))
             && self.screen == Screen::Files;

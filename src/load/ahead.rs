@@ -84,7 +84,9 @@ impl Session {
             let Some(target) = self.ahead.idle.pop().or_else(|| self.ledger.target.another()) else { return };
             // Whatever stops a file now is found again, and reported, in its turn.
             match self.record_early(request) {
-                Ok(Some(recorded)) => self.ahead.running.push_back(Running::start(request.label(), recorded, target)),
+                Ok(Some(recorded)) => {
+                    self.ahead.running.push_back(Running::start(request.label(), recorded, target, self.progress.branch()))
+                }
                 _ => return self.ahead.blocker = Some(request.label()),
             }
         }
@@ -109,6 +111,7 @@ impl Session {
             Ended::Failed(error) => return Err(error),
             Ended::Written(written, target) => {
                 self.ahead.idle.push(target);
+                self.progress.step("checking");
                 Some(*written)
             }
             Ended::Unconnected(recorded) => {
@@ -165,15 +168,15 @@ impl Session {
 }
 
 impl Running {
-    fn start(label: String, recorded: Recorded, mut target: Box<dyn Target>) -> Self {
-        let (load, progress, (sender, ended)) = (recorded.load.clone(), Progress::default(), crossbeam_channel::bounded(1));
+    fn start(label: String, recorded: Recorded, mut target: Box<dyn Target>, progress: Progress) -> Self {
+        let (load, (sender, ended)) = (recorded.load.clone(), crossbeam_channel::bounded(1));
         progress.start(&label, "connecting", 0);
         target.report_to(progress.clone());
         let own = progress.clone();
         std::thread::spawn(move || {
             sender.send(match Ledger::open(target, Access::Write) {
                 Err(_) => Ended::Unconnected(Box::new(recorded)),
-                Ok(mut ledger) => match recorded.write(&mut ledger, &own) {
+                Ok(mut ledger) => match recorded.write(&mut ledger, &own).inspect(|_| own.step("waiting its turn")) {
                     Ok(written) => Ended::Written(Box::new(written), ledger.target),
                     Err(error) => Ended::Failed(error),
                 },
@@ -182,18 +185,21 @@ impl Running {
         Self { label, load, progress, ended }
     }
 
-    /// Shows its progress in `shown`, and obeys that one's cancel.
+    /// Shows its progress in `shown`.
     fn wait(&self, shown: &Progress) -> Ended {
         loop {
             shown.update(|sample| *sample = self.progress.sample());
-            if shown.is_cancelled() {
-                self.progress.cancel();
-            }
             match self.ended.recv_timeout(Duration::from_millis(40)) {
                 Ok(ended) => return ended,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ended::Failed(Error::Refused("staging stopped unfinished".into())),
             }
         }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.progress.cancel();
     }
 }

@@ -77,7 +77,7 @@ impl App {
 
     fn file_state(&self, row: FileRow) -> Span<'static> {
         let (theme, label) = (self.theme, self.item_of(row).label());
-        if let Some(sample) = self.work.front().map(|work| work.progress.sample()).filter(|sample| sample.file == label) {
+        if let Some(sample) = self.work.front().and_then(|work| work.progress.sample_of(&label)) {
             let filled = (sample.fraction() * 10.0) as usize;
             let bar = format!("{}{} {:.0}%", "█".repeat(filled), "░".repeat(10 - filled), sample.fraction() * 100.0);
             return Span::styled(if sample.step == "staging" { bar } else { format!("{}…", sample.step) }, theme.accent);

@@ -6,7 +6,9 @@ pub fn crash_point(point: &str) {
     if !cfg!(debug_assertions) {
         return;
     }
-    let Ok(wanted) = std::env::var("LANDFALL_CRASH_AT") else { return };
+    let Ok(wanted) = std::env::var("LANDFALL_CRASH_AT") else {
+        return;
+    };
     match wanted.split_once(':') {
         None if wanted == point => std::process::abort(),
         Some((wanted, path)) if wanted == point => {

@@ -43,12 +43,19 @@ impl Error {
 
     /// Names the file that a refusal is about.
     pub fn about(self, file: &str) -> Self {
-        if let Self::Refused(problem) = self { Self::Refused(format!("{file}: {problem}")) } else { self }
+        if let Self::Refused(problem) = self {
+            Self::Refused(format!("{file}: {problem}"))
+        } else {
+            self
+        }
     }
 
     /// Whether the other files of a run would fail in the same way.
     pub fn stops_the_run(&self) -> bool {
-        matches!(self, Self::Setup(_) | Self::Unavailable(_) | Self::Login(_) | Self::Cancelled)
+        matches!(
+            self,
+            Self::Setup(_) | Self::Unavailable(_) | Self::Login(_) | Self::Cancelled
+        )
     }
 }
 

@@ -30,5 +30,10 @@ pub mod words;
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(2027), failure_persistence: None, cases: 512, ..Config::default() }
+    Config {
+        rng_seed: RngSeed::Fixed(2027),
+        failure_persistence: None,
+        cases: 512,
+        ..Config::default()
+    }
 }

@@ -11,10 +11,21 @@ pub fn start(path: &Path) {
     if path.metadata().is_ok_and(|log| log.len() > LONGEST) {
         _ = std::fs::rename(path, path.with_added_extension("old"));
     }
-    let Ok(file) = std::fs::File::options().create(true).append(true).open(path) else { return };
+    let Ok(file) = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+    else {
+        return;
+    };
     // The driver's own events quote statements and values.
     let only_ours = Targets::new().with_target("landfall", tracing::Level::INFO);
-    let lines =
-        tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false).with_writer(std::sync::Mutex::new(file));
-    _ = tracing_subscriber::registry().with(lines).with(only_ours).try_init();
+    let lines = tracing_subscriber::fmt::layer()
+        .with_target(false)
+        .log_internal_errors(false)
+        .with_writer(std::sync::Mutex::new(file));
+    _ = tracing_subscriber::registry()
+        .with(lines)
+        .with(only_ours)
+        .try_init();
 }

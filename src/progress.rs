@@ -28,7 +28,15 @@ pub struct Sample {
 impl Progress {
     pub fn start(&self, file: &str, step: &'static str, total_bytes: u64) {
         let started = Some(Instant::now());
-        self.update(|sample| *sample = Sample { file: file.to_owned(), step, total_bytes, started, ..Sample::default() });
+        self.update(|sample| {
+            *sample = Sample {
+                file: file.to_owned(),
+                step,
+                total_bytes,
+                started,
+                ..Sample::default()
+            }
+        });
     }
 
     pub fn step(&self, step: &'static str) {
@@ -40,12 +48,18 @@ impl Progress {
     }
 
     pub fn sample(&self) -> Sample {
-        self.sample.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.sample
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// The sample of this work or of a branch, whichever is at `file`.
     pub fn sample_of(&self, file: &str) -> Option<Sample> {
-        std::iter::once(self).chain(self.branches().iter()).map(Self::sample).find(|sample| sample.file == file)
+        std::iter::once(self)
+            .chain(self.branches().iter())
+            .map(Self::sample)
+            .find(|sample| sample.file == file)
     }
 
     /// For work on a further file at the same time. It shows until it is cancelled, alone or along with this one.
@@ -64,7 +78,10 @@ impl Progress {
 
     /// Shows in the same place, but is deaf to this one's cancel.
     pub fn uncancellable(&self) -> Self {
-        Self { sample: self.sample.clone(), ..Self::default() }
+        Self {
+            sample: self.sample.clone(),
+            ..Self::default()
+        }
     }
 
     pub fn cancel(&self) {
@@ -77,7 +94,11 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// Sleeps, but wakes for a cancel.
@@ -97,7 +118,9 @@ impl Sample {
     }
 
     fn seconds(&self) -> f64 {
-        self.started.map_or(0.0, |at| at.elapsed().as_secs_f64()).max(1e-3)
+        self.started
+            .map_or(0.0, |at| at.elapsed().as_secs_f64())
+            .max(1e-3)
     }
 
     /// Rows, speed, rejects and time left, or what the work is waiting for.
@@ -112,7 +135,11 @@ impl Sample {
         let left = (self.seconds() / self.fraction() - self.seconds()).ceil() as u64;
         let speed = count((self.rows as f64 / self.seconds()) as u64);
         let (rows, rejects) = (count(self.rows), count(self.rejects));
-        format!("{rows} rows, {speed}/s, {rejects} rejected, {}:{:02} left", left / 60, left % 60)
+        format!(
+            "{rows} rows, {speed}/s, {rejects} rejected, {}:{:02} left",
+            left / 60,
+            left % 60
+        )
     }
 }
 
@@ -124,11 +151,21 @@ mod tests {
     fn a_branch_shows_beside_its_work_and_is_cancelled_with_it() {
         let work = Progress::default();
         let (ended, going) = (work.branch(), work.branch());
-        [(&work, "a"), (&ended, "b"), (&going, "c")].iter().for_each(|(progress, file)| progress.start(file, "staging", 1));
+        [(&work, "a"), (&ended, "b"), (&going, "c")]
+            .iter()
+            .for_each(|(progress, file)| progress.start(file, "staging", 1));
         ended.cancel();
-        assert_eq!(["a", "b", "c"].map(|file| work.sample_of(file).is_some()), [true, false, true]);
+        assert_eq!(
+            ["a", "b", "c"].map(|file| work.sample_of(file).is_some()),
+            [true, false, true]
+        );
         assert_eq!([&work, &going].map(Progress::is_cancelled), [false; 2]);
         work.cancel();
-        assert_eq!([going, work.branch()].each_ref().map(Progress::is_cancelled), [true; 2]);
+        assert_eq!(
+            [going, work.branch()]
+                .each_ref()
+                .map(Progress::is_cancelled),
+            [true; 2]
+        );
     }
 }

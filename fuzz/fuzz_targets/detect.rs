@@ -8,7 +8,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("landfall-fuzz-{}.csv", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let source = Source::file(&path);
-    if let Ok(entry) = landfall::analysis::draft::draft(&source, &Entry::default(), &[], &Default::default()) {
+    if let Ok(entry) =
+        landfall::analysis::draft::draft(&source, &Entry::default(), &[], &Default::default())
+    {
         assert_eq!(entry.validate(), Ok(()));
         _ = landfall::source::detect::detect(&source, &entry.hints());
     }

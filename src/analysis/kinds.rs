@@ -1,6 +1,8 @@
 //! Which types a column's values could all have, and the one with room for tomorrow's values.
 
-use crate::convert::{Conventions, DateOrder, DecimalMark, Evidence, Length, SqlType, moment, number, read_guid};
+use crate::convert::{
+    Conventions, DateOrder, DecimalMark, Evidence, Length, SqlType, moment, number, read_guid,
+};
 use chrono::Datelike;
 
 /// Spellings of NULL that a draft takes as such in a column of numbers or dates.
@@ -38,20 +40,39 @@ struct Moments {
 
 impl Default for Kinds {
     fn default() -> Self {
-        let (evidence, numbers, moments) = (Evidence::default(), [Some(Numbers::default()); 2], Some(Moments::default()));
-        Self { evidence, values: 0, numbers, moments, flags: true, ids: true, null_words: Default::default() }
+        let (evidence, numbers, moments) = (
+            Evidence::default(),
+            [Some(Numbers::default()); 2],
+            Some(Moments::default()),
+        );
+        Self {
+            evidence,
+            values: 0,
+            numbers,
+            moments,
+            flags: true,
+            ids: true,
+            null_words: Default::default(),
+        }
     }
 }
 
 impl Kinds {
     #[inline]
     pub fn see(&mut self, cell: &str) {
-        if self.numbers.iter().all(Option::is_none) && self.moments.is_none() && !self.flags && !self.ids {
+        if self.numbers.iter().all(Option::is_none)
+            && self.moments.is_none()
+            && !self.flags
+            && !self.ids
+        {
             return;
         }
         let text = cell.trim();
         if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            if let Some(word) = NULL_WORDS.iter().position(|word| word.eq_ignore_ascii_case(text)) {
+            if let Some(word) = NULL_WORDS
+                .iter()
+                .position(|word| word.eq_ignore_ascii_case(text))
+            {
                 self.null_words[word] = true;
                 return;
             }
@@ -60,7 +81,10 @@ impl Kinds {
             }
         }
         self.values += 1;
-        self.flags = self.flags && ["true", "false", "yes", "no"].iter().any(|word| word.eq_ignore_ascii_case(text));
+        self.flags = self.flags
+            && ["true", "false", "yes", "no"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(text));
         self.ids = self.ids && read_guid(text).is_some();
         if self.numbers.iter().any(Option::is_some) {
             self.see_number(text);
@@ -70,19 +94,30 @@ impl Kinds {
 
     fn see_number(&mut self, text: &str) {
         // Leading zeros, and the plus of a telephone number, would be lost.
-        let is_code = matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..])
-            || (text.starts_with('+') && text.len() > 8 && !text.contains(['.', ',']));
+        let is_code = matches!(
+            text.trim_start_matches('-').as_bytes(),
+            [b'0', b'0'..=b'9', ..]
+        ) || (text.starts_with('+') && text.len() > 8 && !text.contains(['.', ',']));
         let has_mark = text.contains(['.', ',']);
         let dot = number::read(text, DecimalMark::Dot).filter(|_| !is_code);
-        let comma = if has_mark { number::read(text, DecimalMark::Comma).filter(|_| !is_code) } else { dot };
+        let comma = if has_mark {
+            number::read(text, DecimalMark::Comma).filter(|_| !is_code)
+        } else {
+            dot
+        };
         if has_mark {
-            self.evidence.see_readings(text, [dot.is_some(), comma.is_some()]);
+            self.evidence
+                .see_readings(text, [dot.is_some(), comma.is_some()]);
         }
-        let exponent = text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && matches!(pair[1], b'e' | b'E'))
+        let exponent = text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_digit() && matches!(pair[1], b'e' | b'E'))
             && !text.ends_with("EUR");
         for (numbers, number) in self.numbers.iter_mut().zip([dot, comma]) {
-            *numbers =
-                numbers.zip(number.filter(|number| !number.dropped && number.exponent.abs() < 290)).map(|(numbers, number)| {
+            *numbers = numbers
+                .zip(number.filter(|number| !number.dropped && number.exponent.abs() < 290))
+                .map(|(numbers, number)| {
                     let (whole_digits, decimals) = number.places();
                     numbers.join(Numbers {
                         whole_digits,
@@ -97,10 +132,15 @@ impl Kinds {
     pub fn add(&mut self, other: &Self) {
         self.evidence.add(&other.evidence);
         self.values += other.values;
-        self.numbers = [0, 1].map(|mark| self.numbers[mark].zip(other.numbers[mark]).map(|(a, b)| a.join(b)));
+        self.numbers = [0, 1].map(|mark| {
+            self.numbers[mark]
+                .zip(other.numbers[mark])
+                .map(|(a, b)| a.join(b))
+        });
         self.moments = self.moments.zip(other.moments).map(|(a, b)| a.join(b));
         (self.flags, self.ids) = (self.flags && other.flags, self.ids && other.ids);
-        self.null_words = std::array::from_fn(|word| self.null_words[word] || other.null_words[word]);
+        self.null_words =
+            std::array::from_fn(|word| self.null_words[word] || other.null_words[word]);
     }
 
     pub fn could_be_numbers(&self) -> bool {
@@ -108,7 +148,11 @@ impl Kinds {
     }
 
     pub fn null_words(&self) -> impl Iterator<Item = &'static str> {
-        NULL_WORDS.into_iter().zip(self.null_words).filter(|(_, seen)| *seen).map(|(word, _)| word)
+        NULL_WORDS
+            .into_iter()
+            .zip(self.null_words)
+            .filter(|(_, seen)| *seen)
+            .map(|(word, _)| word)
     }
 
     /// The type, unless only text will do. `dated` says that digits alone may be taken for a date.
@@ -142,11 +186,22 @@ impl Numbers {
     fn sql_type(self) -> Option<SqlType> {
         match self {
             // Seventeen digits are what a program prints of a double.
-            Self { exponent: true, significant: ..=17, .. } | Self { decimals: 10.., significant: ..=17, .. } => {
-                Some(SqlType::Float)
+            Self {
+                exponent: true,
+                significant: ..=17,
+                ..
             }
+            | Self {
+                decimals: 10..,
+                significant: ..=17,
+                ..
+            } => Some(SqlType::Float),
             // More whole digits than a bigint has make an identifier, not an amount.
-            Self { decimals: 0, whole_digits: 19.., .. } => None,
+            Self {
+                decimals: 0,
+                whole_digits: 19..,
+                ..
+            } => None,
             _ => number_with_room(self.whole_digits, self.decimals),
         }
     }
@@ -154,11 +209,18 @@ impl Numbers {
 
 impl Moments {
     fn with(self, text: &str) -> Option<Self> {
-        let written = moment::read(text, DateOrder::Dmy).or_else(|| moment::read(text, DateOrder::Mdy))?;
+        let written =
+            moment::read(text, DateOrder::Dmy).or_else(|| moment::read(text, DateOrder::Mdy))?;
         let is_version = written.by_order && text.contains('.') && text.len() < 8;
         let is_number = text.bytes().all(|byte| byte.is_ascii_digit())
-            && !written.date.is_some_and(|date| (1900..2100).contains(&date.year()));
-        if is_version || is_number || written.beyond_ticks.is_some() || written.date.is_some_and(|date| date.year() < 1) {
+            && !written
+                .date
+                .is_some_and(|date| (1900..2100).contains(&date.year()));
+        if is_version
+            || is_number
+            || written.beyond_ticks.is_some()
+            || written.date.is_some_and(|date| date.year() < 1)
+        {
             return None;
         }
         let fraction = written.ticks.unwrap_or(0) % 10_000_000;
@@ -189,10 +251,19 @@ impl Moments {
 
     fn sql_type(self) -> Option<SqlType> {
         match self {
-            Self { times_alone: true, dates: false, offsets: false, .. } => Some(SqlType::Time(self.fraction_digits)),
-            Self { times_alone: true, .. } => None,
+            Self {
+                times_alone: true,
+                dates: false,
+                offsets: false,
+                ..
+            } => Some(SqlType::Time(self.fraction_digits)),
+            Self {
+                times_alone: true, ..
+            } => None,
             Self { offsets: true, .. } => Some(SqlType::DateTimeOffset(self.fraction_digits)),
-            Self { clock_times: true, .. } => Some(SqlType::DateTime2(self.fraction_digits)),
+            Self {
+                clock_times: true, ..
+            } => Some(SqlType::DateTime2(self.fraction_digits)),
             _ => Some(SqlType::Date),
         }
     }
@@ -204,9 +275,19 @@ pub(super) fn number_with_room(whole_digits: u32, decimals: u32) -> Option<SqlTy
         (..=7, 0) => Some(SqlType::Int),
         (..=18, 0) => Some(SqlType::BigInt),
         _ => {
-            let scale = decimals.next_multiple_of(2).min(38u32.checked_sub(whole_digits).filter(|room| *room >= decimals)?);
-            let precision = [12, 15, 18, 28].into_iter().find(|precision| *precision >= whole_digits + 2 + scale).unwrap_or(38);
-            Some(SqlType::Decimal { precision: precision as u8, scale: scale as u8 })
+            let scale = decimals.next_multiple_of(2).min(
+                38u32
+                    .checked_sub(whole_digits)
+                    .filter(|room| *room >= decimals)?,
+            );
+            let precision = [12, 15, 18, 28]
+                .into_iter()
+                .find(|precision| *precision >= whole_digits + 2 + scale)
+                .unwrap_or(38);
+            Some(SqlType::Decimal {
+                precision: precision as u8,
+                scale: scale as u8,
+            })
         }
     }
 }

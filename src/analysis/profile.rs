@@ -60,15 +60,32 @@ enum Order {
     MonthFirst,
 }
 
-pub fn profile(source: &Source, layout: &Layout, depth: Depth, progress: &Progress) -> Result<FileProfile> {
+pub fn profile(
+    source: &Source,
+    layout: &Layout,
+    depth: Depth,
+    progress: &Progress,
+) -> Result<FileProfile> {
     let width = layout.width();
-    let mut pass = Pass::new(source, layout, move |records| profile_block(records, width, depth))?;
-    let mut whole = FileProfile { fields: vec![Profile::default(); width], ..FileProfile::default() };
+    let mut pass = Pass::new(source, layout, move |records| {
+        profile_block(records, width, depth)
+    })?;
+    let mut whole = FileProfile {
+        fields: vec![Profile::default(); width],
+        ..FileProfile::default()
+    };
     while let Some(block) = pass.read()? {
         progress.check()?;
-        (whole.records, whole.malformed) = (whole.records + block.records, whole.malformed + block.malformed);
+        (whole.records, whole.malformed) = (
+            whole.records + block.records,
+            whole.malformed + block.malformed,
+        );
         whole.backslashes |= block.backslashes;
-        whole.fields.iter_mut().zip(block.fields).for_each(|(field, more)| field.add(more));
+        whole
+            .fields
+            .iter_mut()
+            .zip(block.fields)
+            .for_each(|(field, more)| field.add(more));
         progress.update(|sample| (sample.bytes, sample.rows) = (pass.consumed, whole.records));
     }
     if let Some(escaped) = layout.with_backslashes().filter(|_| whole.backslashes) {
@@ -80,7 +97,10 @@ pub fn profile(source: &Source, layout: &Layout, depth: Depth, progress: &Progre
 }
 
 fn profile_block(records: &mut Records, width: usize, depth: Depth) -> FileProfile {
-    let mut block = FileProfile { fields: vec![Profile::default(); width], ..FileProfile::default() };
+    let mut block = FileProfile {
+        fields: vec![Profile::default(); width],
+        ..FileProfile::default()
+    };
     let readers = Order::ALL.map(Order::reader);
     while let Some(record) = records.read() {
         if let Kind::Skipped(_) = record.kind {
@@ -93,7 +113,9 @@ fn profile_block(records: &mut Records, width: usize, depth: Depth) -> FileProfi
             continue;
         }
         for (index, field) in block.fields.iter_mut().enumerate() {
-            let Some(cell) = record.cell(index) else { continue };
+            let Some(cell) = record.cell(index) else {
+                continue;
+            };
             if cell.is_empty() {
                 field.empty += 1;
                 continue;
@@ -118,22 +140,36 @@ impl FileProfile {
                 "",
                 SqlType::Float,
                 Conventions::default(),
-                if field.kinds.could_be_numbers() { &field.kinds.evidence } else { &none },
+                if field.kinds.could_be_numbers() {
+                    &field.kinds.evidence
+                } else {
+                    &none
+                },
             )
         });
         let (settled, _) = settle(&columns.collect::<Vec<_>>(), layout.has_semicolons());
         for ((field, conventions), name) in self.fields.iter_mut().zip(settled).zip(&layout.names) {
             let lower = name.to_lowercase();
-            let last_word = lower.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("");
-            let is_camel_id = ["Id", "ID", "No"]
-                .iter()
-                .any(|end| name.strip_suffix(end).is_some_and(|start| start.ends_with(char::is_lowercase)));
+            let last_word = lower
+                .rsplit(|c: char| !c.is_alphanumeric())
+                .find(|word| !word.is_empty())
+                .unwrap_or("");
+            let is_camel_id = ["Id", "ID", "No"].iter().any(|end| {
+                name.strip_suffix(end)
+                    .is_some_and(|start| start.ends_with(char::is_lowercase))
+            });
             let numbers_something = is_camel_id
                 || ["id", "no", "nr", "ref"].contains(&last_word)
-                || ["number", "key", "code"].iter().any(|end| last_word.ends_with(end));
+                || ["number", "key", "code"]
+                    .iter()
+                    .any(|end| last_word.ends_with(end));
             let dated = !numbers_something
-                && (self.records > 1 || ["date", "day", "datum", "time"].iter().any(|word| lower.contains(word)));
-            (field.conventions, field.drafted) = (conventions, field.kinds.sql_type(conventions, dated));
+                && (self.records > 1
+                    || ["date", "day", "datum", "time"]
+                        .iter()
+                        .any(|word| lower.contains(word)));
+            (field.conventions, field.drafted) =
+                (conventions, field.kinds.sql_type(conventions, dated));
         }
     }
 }
@@ -143,13 +179,19 @@ impl Order {
 
     fn reader(self) -> Converter {
         use crate::convert::{DateOrder, DecimalMark};
-        let mut reader =
-            Converter::plain(if matches!(self, Self::Dot | Self::Comma) { SqlType::Float } else { SqlType::DateTimeOffset(7) });
+        let mut reader = Converter::plain(if matches!(self, Self::Dot | Self::Comma) {
+            SqlType::Float
+        } else {
+            SqlType::DateTimeOffset(7)
+        });
         let (date_order, decimal_mark) = (
             matches!(self, Self::MonthFirst).then_some(DateOrder::Mdy),
             matches!(self, Self::Comma).then_some(DecimalMark::Comma),
         );
-        reader.follow(Conventions { date_order, decimal_mark });
+        reader.follow(Conventions {
+            date_order,
+            decimal_mark,
+        });
         reader
     }
 }
@@ -164,20 +206,44 @@ fn position(reader: &Converter, cell: &str) -> Option<f64> {
 }
 
 /// Under each of `Order::ALL`. A failed reading is slow, so none is tried whose outcome another has shown.
-fn positions([dot, comma, day_first, month_first]: &[Converter; 4], cell: &str) -> [Option<f64>; 4] {
+fn positions(
+    [dot, comma, day_first, month_first]: &[Converter; 4],
+    cell: &str,
+) -> [Option<f64>; 4] {
     let by_day = position(day_first, cell);
-    let starts_with_year = cell.as_bytes().first_chunk::<4>().is_some_and(|start| start.iter().all(u8::is_ascii_digit));
-    let by_month = if starts_with_year { by_day } else { position(month_first, cell) };
+    let starts_with_year = cell
+        .as_bytes()
+        .first_chunk::<4>()
+        .is_some_and(|start| start.iter().all(u8::is_ascii_digit));
+    let by_month = if starts_with_year {
+        by_day
+    } else {
+        position(month_first, cell)
+    };
     if by_day.is_some() && cell.contains(['-', '/']) {
         return [None, None, by_day, by_month];
     }
     let by_dot = position(dot, cell);
-    [by_dot, if cell.contains(['.', ',']) { position(comma, cell) } else { by_dot }, by_day, by_month]
+    [
+        by_dot,
+        if cell.contains(['.', ',']) {
+            position(comma, cell)
+        } else {
+            by_dot
+        },
+        by_day,
+        by_month,
+    ]
 }
 
 impl Profile {
     pub fn sql_type(&self) -> SqlType {
-        self.drafted.unwrap_or(SqlType::nvarchar(length_with_room(if self.longest == 0 { 100 } else { self.longest })))
+        self.drafted
+            .unwrap_or(SqlType::nvarchar(length_with_room(if self.longest == 0 {
+                100
+            } else {
+                self.longest
+            })))
     }
 
     fn see_value(&mut self, line: u64, cell: &str, readers: &[Converter; 4]) {
@@ -207,12 +273,14 @@ impl Profile {
     fn thin_sample(&mut self) {
         while self.sample.len() > 2 * SAMPLED {
             self.stride = 2 * self.stride.max(1);
-            self.sample.retain(|(line, _)| line.is_multiple_of(self.stride));
+            self.sample
+                .retain(|(line, _)| line.is_multiple_of(self.stride));
         }
     }
 
     fn stretch(&mut self, order: usize, at: f64, cell: &str) {
-        let [least, most] = self.ranges[order].get_or_insert_with(|| [(at, cell.to_owned()), (at, cell.to_owned())]);
+        let [least, most] = self.ranges[order]
+            .get_or_insert_with(|| [(at, cell.to_owned()), (at, cell.to_owned())]);
         let end = if at < least.0 {
             least
         } else if at > most.0 {
@@ -225,16 +293,26 @@ impl Profile {
     }
 
     fn add(&mut self, other: Self) {
-        (self.empty, self.longest, self.many) =
-            (self.empty + other.empty, self.longest.max(other.longest), self.many || other.many);
+        (self.empty, self.longest, self.many) = (
+            self.empty + other.empty,
+            self.longest.max(other.longest),
+            self.many || other.many,
+        );
         self.kinds.add(&other.kinds);
-        other.counts.iter().for_each(|(value, times)| self.count(value, *times));
+        other
+            .counts
+            .iter()
+            .for_each(|(value, times)| self.count(value, *times));
         self.stride = self.stride.max(other.stride).max(1);
         self.sample.extend(other.sample);
-        self.sample.retain(|(line, _)| line.is_multiple_of(self.stride));
+        self.sample
+            .retain(|(line, _)| line.is_multiple_of(self.stride));
         self.thin_sample();
         for (order, range) in other.ranges.into_iter().enumerate() {
-            range.into_iter().flatten().for_each(|(at, cell)| self.stretch(order, at, &cell));
+            range
+                .into_iter()
+                .flatten()
+                .for_each(|(at, cell)| self.stretch(order, at, &cell));
         }
     }
 
@@ -242,34 +320,62 @@ impl Profile {
         use crate::convert::{DateOrder, DecimalMark};
         match () {
             _ if sql_type.is_number() => {
-                Some(if conventions.decimal_mark == Some(DecimalMark::Comma) { Order::Comma } else { Order::Dot })
+                Some(if conventions.decimal_mark == Some(DecimalMark::Comma) {
+                    Order::Comma
+                } else {
+                    Order::Dot
+                })
             }
-            _ if sql_type.is_moment() => {
-                Some(if conventions.date_order == Some(DateOrder::Mdy) { Order::MonthFirst } else { Order::DayFirst })
-            }
+            _ if sql_type.is_moment() => Some(if conventions.date_order == Some(DateOrder::Mdy) {
+                Order::MonthFirst
+            } else {
+                Order::DayFirst
+            }),
             _ => None,
         }
     }
 
     /// The least and the greatest value as written, when read as `sql_type`.
     pub fn range(&self, sql_type: SqlType, conventions: Conventions) -> Option<(&str, &str)> {
-        self.ranges[Self::order(sql_type, conventions)? as usize].as_ref().map(|[least, most]| (least.1.trim(), most.1.trim()))
+        self.ranges[Self::order(sql_type, conventions)? as usize]
+            .as_ref()
+            .map(|[least, most]| (least.1.trim(), most.1.trim()))
     }
 
     /// How evenly spaced lines spread over the range: by value for numbers and dates, by length for the rest.
     pub fn histogram(&self, sql_type: SqlType, conventions: Conventions, bins: usize) -> Vec<u64> {
         let reader = Self::order(sql_type, conventions).map(Order::reader);
-        let place = |cell: &str| reader.as_ref().map_or(Some(cell.chars().count() as f64), |reader| position(reader, cell));
-        let places: Vec<f64> = self.sample.iter().filter_map(|(_, cell)| place(cell)).collect();
-        let (least, most) = places.iter().fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(*at), most.max(*at)));
+        let place = |cell: &str| {
+            reader
+                .as_ref()
+                .map_or(Some(cell.chars().count() as f64), |reader| {
+                    position(reader, cell)
+                })
+        };
+        let places: Vec<f64> = self
+            .sample
+            .iter()
+            .filter_map(|(_, cell)| place(cell))
+            .collect();
+        let (least, most) = places
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(least, most), at| {
+                (least.min(*at), most.max(*at))
+            });
         let mut counts = vec![0; bins];
-        places.iter().for_each(|at| counts[(((at - least) / (most - least) * bins as f64) as usize).min(bins - 1)] += 1);
+        places.iter().for_each(|at| {
+            counts[(((at - least) / (most - least) * bins as f64) as usize).min(bins - 1)] += 1
+        });
         counts
     }
 
     /// The values seen most, and how often at least.
     pub fn commonest(&self, most: usize) -> Vec<(&str, u64)> {
-        let mut counts: Vec<_> = self.counts.iter().map(|(value, count)| (&**value, *count)).collect();
+        let mut counts: Vec<_> = self
+            .counts
+            .iter()
+            .map(|(value, count)| (&**value, *count))
+            .collect();
         counts.sort_by_key(|(value, count)| (std::cmp::Reverse(*count), *value));
         counts.truncate(most);
         counts

@@ -6,7 +6,13 @@ use crate::source::Source;
 fn drafted(text: &str) -> Entry {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("feed_01.csv"), text).unwrap();
-    draft::draft(&Source::file(folder.path().join("feed_01.csv")), &Entry::default(), &[], &Progress::default()).unwrap()
+    draft::draft(
+        &Source::file(folder.path().join("feed_01.csv")),
+        &Entry::default(),
+        &[],
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -28,11 +34,20 @@ fn a_draft_loses_nothing_and_leaves_room() {
         (&["2031-07-19 08:00:00.25"], "datetime2(3)"),
         (&["2031-07-19T08:00+02:00"], "datetimeoffset(0)"),
         (&["1.2.10", "1.3.11"], "nvarchar(20)"),
-        (&["0a1b2c3d-0000-4000-8000-00000000beef"], "uniqueidentifier"),
+        (
+            &["0a1b2c3d-0000-4000-8000-00000000beef"],
+            "uniqueidentifier",
+        ),
     ];
     for (cells, expected) in cases {
         let text: String = cells.iter().map(|cell| format!("1\t{cell}\n")).collect();
-        assert_eq!(drafted(&format!("id\tvalue\n{text}")).columns[1].sql_type.to_string(), expected, "{cells:?}");
+        assert_eq!(
+            drafted(&format!("id\tvalue\n{text}")).columns[1]
+                .sql_type
+                .to_string(),
+            expected,
+            "{cells:?}"
+        );
     }
 }
 
@@ -40,8 +55,15 @@ fn a_draft_loses_nothing_and_leaves_room() {
 fn a_draft_has_plain_names_that_still_find_their_fields() {
     let entry = drafted("Order No.,%,etl_line,Order No\n1,2,3,4\n");
     assert_eq!(
-        entry.columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>(),
+        entry
+            .columns
+            .iter()
+            .map(|column| column.name.as_str())
+            .collect::<Vec<_>>(),
         ["Order_No", "column2", "source_etl_line", "Order_No_2"]
     );
-    assert_eq!((entry.table.as_str(), entry.pattern.as_str()), ("feed", "feed_[0-9]*.csv"));
+    assert_eq!(
+        (entry.table.as_str(), entry.pattern.as_str()),
+        ("feed", "feed_[0-9]*.csv")
+    );
 }

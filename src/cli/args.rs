@@ -120,7 +120,9 @@ pub enum Command {
         last: u32,
     },
     /// Swap a load's rows for today's reading of its archived file
-    #[command(after_help = "Examples:\n  landfall reload 12\n  landfall reload 12 --with landing/orders_0309.csv")]
+    #[command(
+        after_help = "Examples:\n  landfall reload 12\n  landfall reload 12 --with landing/orders_0309.csv"
+    )]
     Reload {
         #[command(flatten)]
         load: OneLoad,

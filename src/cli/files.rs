@@ -17,14 +17,31 @@ use std::io::IsTerminal;
 
 impl Context {
     /// The named files, or all that are waiting.
-    pub(super) fn items(&self, files: &Files, entries: &Entries, session: &mut Session) -> Result<Vec<Item>> {
-        let named = files.files.iter().map(|path| Item::named(&self.config, entries, path, files.part.as_deref()));
-        let mut items =
-            if files.files.is_empty() { Item::list(&self.config, entries)? } else { named.collect::<Result<Vec<_>>>()?.concat() };
-        let entry = files.entry.as_deref().map(|name| entries.named(name)).transpose()?;
+    pub(super) fn items(
+        &self,
+        files: &Files,
+        entries: &Entries,
+        session: &mut Session,
+    ) -> Result<Vec<Item>> {
+        let named = files
+            .files
+            .iter()
+            .map(|path| Item::named(&self.config, entries, path, files.part.as_deref()));
+        let mut items = if files.files.is_empty() {
+            Item::list(&self.config, entries)?
+        } else {
+            named.collect::<Result<Vec<_>>>()?.concat()
+        };
+        let entry = files
+            .entry
+            .as_deref()
+            .map(|name| entries.named(name))
+            .transpose()?;
         for item in &mut items {
             session.trace_rejects(entries, item)?;
-            entry.iter().for_each(|entry| item.matched = Match::One(entry.clone()));
+            entry
+                .iter()
+                .for_each(|entry| item.matched = Match::One(entry.clone()));
         }
         Ok(items)
     }
@@ -33,24 +50,45 @@ impl Context {
         let mut items = Item::named(&self.config, entries, &file.file, file.part.as_deref())?;
         items.retain(|item| item.status != Status::Spare);
         if items.len() > 1 {
-            let parts = list(items.iter().filter_map(|item| item.inside.as_ref()).map(|inside| inside.name()));
-            return Err(Error::Setup(format!("{} holds {parts}: name one with --part", file.file.display())));
+            let parts = list(
+                items
+                    .iter()
+                    .filter_map(|item| item.inside.as_ref())
+                    .map(|inside| inside.name()),
+            );
+            return Err(Error::Setup(format!(
+                "{} holds {parts}: name one with --part",
+                file.file.display()
+            )));
         }
-        items.pop().ok_or_else(|| Error::Refused(format!("{} holds nothing to load", file.file.display())))
+        items
+            .pop()
+            .ok_or_else(|| Error::Refused(format!("{} holds nothing to load", file.file.display())))
     }
 
     /// A file and its structure, without a database.
     fn detected(&self, file: &OneFile) -> Result<(Item, crate::source::detect::Detected)> {
         let item = self.one_item(file, &Session::own_entries(&self.config)?)?;
-        let detected = item.detect(item.entry().map(|entry| &**entry)).map_err(|error| error.about(&item.label()))?;
-        self.progress.start(&item.label(), "reading", item.file.stamp.size);
+        let detected = item
+            .detect(item.entry().map(|entry| &**entry))
+            .map_err(|error| error.about(&item.label()))?;
+        self.progress
+            .start(&item.label(), "reading", item.file.stamp.size);
         Ok((item, detected))
     }
 
     pub(super) fn scan(&mut self) -> Result<()> {
         let mut session = self.session(Access::Read)?;
         let entries = session.entries()?;
-        let items = self.items(&Files { files: Vec::new(), entry: None, part: None }, &entries, &mut session)?;
+        let items = self.items(
+            &Files {
+                files: Vec::new(),
+                entry: None,
+                part: None,
+            },
+            &entries,
+            &mut session,
+        )?;
         let loads = session.loads_of_waiting_files()?;
         let mut rows = Vec::new();
         for (item, look) in items.iter().zip(Item::look_at_all(&items)) {
@@ -71,8 +109,13 @@ impl Context {
         }
         match rows.len() {
             _ if self.out.json => Ok(()),
-            0 => self.out.line(&format!("No files are waiting in {}.", self.config.landing.display())),
-            _ => self.out.table(&["File", "Size", "Structure", "Entry", "State"], rows),
+            0 => self.out.line(&format!(
+                "No files are waiting in {}.",
+                self.config.landing.display()
+            )),
+            _ => self
+                .out
+                .table(&["File", "Size", "Structure", "Entry", "State"], rows),
         }
     }
 
@@ -87,7 +130,13 @@ impl Context {
                 .names
                 .iter()
                 .zip(&profile.fields)
-                .map(|(name, field)| (name, field, field.range(field.sql_type(), field.conventions)))
+                .map(|(name, field)| {
+                    (
+                        name,
+                        field,
+                        field.range(field.sql_type(), field.conventions),
+                    )
+                })
         };
         if self.out.json {
             let column = |(name, field, range): (_, &analysis::Profile, Option<(&str, &str)>)| {
@@ -103,26 +152,52 @@ impl Context {
                 "columns": fields().map(column).collect::<Vec<_>>(),
             }));
         }
-        let malformed =
-            if profile.malformed > 0 { format!(", {} of them malformed", count(profile.malformed)) } else { String::new() };
-        let summary = Layout { encoding: profile.encoding, ..layout.clone() }.summary();
+        let malformed = if profile.malformed > 0 {
+            format!(", {} of them malformed", count(profile.malformed))
+        } else {
+            String::new()
+        };
+        let summary = Layout {
+            encoding: profile.encoding,
+            ..layout.clone()
+        }
+        .summary();
         self.out.lines(&format!(
             "{}: {summary}; {}{malformed}\n\n",
             crate::words::visible(&item.label()),
             plural(profile.records, "row")
         ))?;
         let evidence = findings.iter().map(|finding| {
-            vec![finding.part.into(), finding.value.clone(), finding.certainty.name().into(), finding.why.clone()]
+            vec![
+                finding.part.into(),
+                finding.value.clone(),
+                finding.certainty.name().into(),
+                finding.why.clone(),
+            ]
         });
-        self.out.table(&["Part", "Reading", "How sure", "Why"], evidence.collect())?;
+        self.out
+            .table(&["Part", "Reading", "How sure", "Why"], evidence.collect())?;
         self.out.line("")?;
         let rows = fields().map(|(name, field, range)| {
             let commonest =
-                || list(field.commonest(3).iter().map(|(value, times)| format!("{} ({})", shorten(value, 20), count(*times))));
+                || {
+                    list(field.commonest(3).iter().map(|(value, times)| {
+                        format!("{} ({})", shorten(value, 20), count(*times))
+                    }))
+                };
             let values = range.map_or_else(commonest, |(least, most)| format!("{least} to {most}"));
-            vec![name.clone(), field.sql_type().to_string(), count(field.empty), field.longest.to_string(), values]
+            vec![
+                name.clone(),
+                field.sql_type().to_string(),
+                count(field.empty),
+                field.longest.to_string(),
+                values,
+            ]
         });
-        self.out.table(&["Column", "Drafted type", "Empty", "Longest", "Values"], rows.collect())
+        self.out.table(
+            &["Column", "Drafted type", "Empty", "Longest", "Values"],
+            rows.collect(),
+        )
     }
 
     pub(super) fn preview(&mut self, file: &OneFile, most: u64, as_csv: bool) -> Result<()> {
@@ -133,29 +208,50 @@ impl Context {
             let mut rows = Vec::new();
             while let Some(record) = records.read() {
                 match record.kind {
-                    Kind::Data | Kind::Doubtful => {
-                        rows.push((record.line, record.cells().take(record.width_from(width)).map(String::from).collect()))
-                    }
+                    Kind::Data | Kind::Doubtful => rows.push((
+                        record.line,
+                        record
+                            .cells()
+                            .take(record.width_from(width))
+                            .map(String::from)
+                            .collect(),
+                    )),
                     Kind::Unclosed => rows.push((record.line, vec![record.shown_raw()])),
                     Kind::Skipped(_) => {}
                 }
             }
             rows
         })?;
-        let (mut left, mut headings) = (most, Some((0, layout.names.clone())).filter(|_| width > 0));
+        let (mut left, mut headings) =
+            (most, Some((0, layout.names.clone())).filter(|_| width > 0));
         while let Some(mut rows) = pass.read().map_err(|error| error.about(&item.label()))? {
             rows.truncate(left.try_into().unwrap_or(usize::MAX));
             left -= rows.len() as u64;
             if as_csv {
-                self.write_csv(headings.take().into_iter().chain(rows).map(|(_, cells)| cells))?;
+                self.write_csv(
+                    headings
+                        .take()
+                        .into_iter()
+                        .chain(rows)
+                        .map(|(_, cells)| cells),
+                )?;
             } else if self.out.json {
-                rows.iter().try_for_each(|(line, cells)| self.out.object(&json!({ "line": line, "cells": cells })))?;
+                rows.iter().try_for_each(|(line, cells)| {
+                    self.out.object(&json!({ "line": line, "cells": cells }))
+                })?;
             } else {
-                let headings: Vec<&str> = ["Line"].into_iter().chain(layout.names.iter().map(String::as_str)).collect();
+                let headings: Vec<&str> = ["Line"]
+                    .into_iter()
+                    .chain(layout.names.iter().map(String::as_str))
+                    .collect();
                 let shown = |(line, cells): (u64, Vec<String>)| {
-                    [line.to_string()].into_iter().chain(cells.iter().map(|cell| shorten(cell, 40).into_owned())).collect()
+                    [line.to_string()]
+                        .into_iter()
+                        .chain(cells.iter().map(|cell| shorten(cell, 40).into_owned()))
+                        .collect()
                 };
-                self.out.table(&headings, rows.into_iter().map(shown).collect())?;
+                self.out
+                    .table(&headings, rows.into_iter().map(shown).collect())?;
             }
             if left == 0 || self.out.is_closed {
                 break;
@@ -166,22 +262,34 @@ impl Context {
 
     /// Exact for a pipe; made visible for a terminal.
     pub(super) fn write_csv(&mut self, rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        let mut writer = csv::WriterBuilder::new()
+            .flexible(true)
+            .from_writer(Vec::new());
         let text = rows
             .into_iter()
             .try_for_each(|row| writer.write_record(row))
             .ok()
             .and_then(|()| writer.into_inner().ok())
             .unwrap_or_default();
-        if std::io::stdout().is_terminal() { self.out.lines(&String::from_utf8_lossy(&text)) } else { self.out.exact(&text) }
+        if std::io::stdout().is_terminal() {
+            self.out.lines(&String::from_utf8_lossy(&text))
+        } else {
+            self.out.exact(&text)
+        }
     }
 
     pub(super) fn draft(&mut self, file: &OneFile, save: bool) -> Result<()> {
         let entries = Session::own_entries(&self.config)?;
         let item = self.one_item(file, &entries)?;
-        let entry = self.draft_for(&item, &entries, save).map_err(|error| error.about(&item.label()))?;
+        let entry = self
+            .draft_for(&item, &entries, save)
+            .map_err(|error| error.about(&item.label()))?;
         self.out.hide_progress();
-        if self.out.json { self.out.object(&entry) } else { self.out.lines(&edit::text_of(&entry)) }
+        if self.out.json {
+            self.out.object(&entry)
+        } else {
+            self.out.lines(&edit::text_of(&entry))
+        }
     }
 
     fn draft_for(&self, item: &Item, entries: &Entries, save: bool) -> Result<Entry> {
@@ -189,11 +297,24 @@ impl Context {
             return Err(Error::read_only());
         }
         if let Some(entry) = item.entry().filter(|_| save) {
-            return Err(Error::Refused(format!("entry {} already matches it; nothing was saved", entry.name())));
+            return Err(Error::Refused(format!(
+                "entry {} already matches it; nothing was saved",
+                entry.name()
+            )));
         }
-        self.progress.start(&item.label(), "drafting", item.file.stamp.size);
-        let entry = draft::draft(&item.source(), &Entry::default(), entries.all(), &self.progress)?;
-        if save { control::file::save(&self.config.control, None, &entry) } else { Ok(entry) }
+        self.progress
+            .start(&item.label(), "drafting", item.file.stamp.size);
+        let entry = draft::draft(
+            &item.source(),
+            &Entry::default(),
+            entries.all(),
+            &self.progress,
+        )?;
+        if save {
+            control::file::save(&self.config.control, None, &entry)
+        } else {
+            Ok(entry)
+        }
     }
 
     fn plan(&self, item: &Item, session: &mut Session) -> Result<(Plan, load::Destination)> {
@@ -202,7 +323,8 @@ impl Context {
         }
         let entry = item.matched.required()?;
         let destination = session.destination(entry)?;
-        self.progress.start(&item.label(), "checking", item.file.stamp.size);
+        self.progress
+            .start(&item.label(), "checking", item.file.stamp.size);
         let mut plan = Plan::new(item, entry, &destination, false, &self.progress)?;
         plan.refuse_if_objected()?;
         plan.correct(&session.corrections_of(item)?);
@@ -212,38 +334,65 @@ impl Context {
     pub(super) fn check(&mut self, files: &Files) -> Result<()> {
         let mut session = self.session(Access::Read)?;
         let entries = session.entries()?;
-        for item in self.items(files, &entries, &mut session)?.iter().filter(|item| item.status != Status::Spare) {
+        for item in self
+            .items(files, &entries, &mut session)?
+            .iter()
+            .filter(|item| item.status != Status::Spare)
+        {
             let file = item.label();
             if let Status::Arriving(why) = &item.status {
-                self.out.report(&json!({ "file": file, "ok": null, "message": why }), || format!("skipped  {file}: {why}"))?;
+                self.out
+                    .report(&json!({ "file": file, "ok": null, "message": why }), || {
+                        format!("skipped  {file}: {why}")
+                    })?;
                 continue;
             }
             let checked = self
                 .plan(item, &mut session)
-                .and_then(|(mut plan, destination)| Ok((load::check(&mut plan, &self.progress)?, plan.unchecked(&destination))));
+                .and_then(|(mut plan, destination)| {
+                    Ok((
+                        load::check(&mut plan, &self.progress)?,
+                        plan.unchecked(&destination),
+                    ))
+                });
             let (checked, unchecked) = match checked {
                 Err(error) if error.stops_the_run() => return Err(error),
                 Err(problem) => {
                     self.needs_operator = true;
-                    self.out.report(&json!({ "file": file, "ok": false, "message": problem.to_string() }), || {
-                        format!("held     {file}: {problem}")
-                    })?;
+                    self.out.report(
+                        &json!({ "file": file, "ok": false, "message": problem.to_string() }),
+                        || format!("held     {file}: {problem}"),
+                    )?;
                     continue;
                 }
                 Ok(checked) => checked,
             };
             let (ok, counts) = (checked.holds.is_empty(), checked.counts);
             self.needs_operator |= !ok;
-            let others =
-                checked.holds.iter().filter(|hold| !matches!(hold, load::Hold::Rejects(_))).map(|hold| format!("; {hold}"));
-            let message =
-                format!("{} read, {} rejected{}", count(counts.read), count(counts.rejected), others.collect::<String>());
+            let others = checked
+                .holds
+                .iter()
+                .filter(|hold| !matches!(hold, load::Hold::Rejects(_)))
+                .map(|hold| format!("; {hold}"));
+            let message = format!(
+                "{} read, {} rejected{}",
+                count(counts.read),
+                count(counts.rejected),
+                others.collect::<String>()
+            );
             let value = json!({ "file": file, "ok": ok, "message": message, "read": counts.read, "rejected": counts.rejected, "errors": checked.groups, "needs_staging": unchecked });
-            self.out.report(&value, || format!("{:<8} {file}: {message}", if ok { "ok" } else { "held" }))?;
+            self.out.report(&value, || {
+                format!("{:<8} {file}: {message}", if ok { "ok" } else { "held" })
+            })?;
             if !self.out.json {
                 self.describe_groups(&checked.groups)?;
                 (!unchecked.is_empty())
-                    .then(|| self.out.line(&format!("  only staging can check {}", unchecked.join(", "))))
+                    .then(|| {
+                        self.out.line(&format!(
+                            "  only staging can check {}",
+                            unchecked.join(", ")
+                        ))
+                    })
                     .transpose()?;
             }
             self.out.flush()?;
@@ -254,16 +403,31 @@ impl Context {
     pub(super) fn sql(&mut self, files: Files) -> Result<()> {
         let mut session = self.session(Access::Read)?;
         let entries = session.entries()?;
-        let next = session.ledger.loads(Which::Newest(1))?.last().map_or(1, |load| load.id + 1);
-        for item in self.items(&files, &entries, &mut session)?.iter().filter(|item| item.status != Status::Spare) {
-            let (plan, destination) = self.plan(item, &mut session).map_err(|error| error.about(&item.label()))?;
+        let next = session
+            .ledger
+            .loads(Which::Newest(1))?
+            .last()
+            .map_or(1, |load| load.id + 1);
+        for item in self
+            .items(&files, &entries, &mut session)?
+            .iter()
+            .filter(|item| item.status != Status::Spare)
+        {
+            let (plan, destination) = self
+                .plan(item, &mut session)
+                .map_err(|error| error.about(&item.label()))?;
             self.out.hide_progress();
-            for (purpose, statements) in load::statements(&plan, &destination, next, Moment::now())? {
+            for (purpose, statements) in load::statements(&plan, &destination, next, Moment::now())?
+            {
                 match self.out.json {
-                    true => statements
-                        .iter()
-                        .try_for_each(|sql| self.out.object(&json!({ "file": item.label(), "purpose": purpose, "sql": sql })))?,
-                    false => self.out.lines(&format!("-- {purpose}\n{};\n\n", statements.join(";\n")))?,
+                    true => statements.iter().try_for_each(|sql| {
+                        self.out.object(
+                            &json!({ "file": item.label(), "purpose": purpose, "sql": sql }),
+                        )
+                    })?,
+                    false => self
+                        .out
+                        .lines(&format!("-- {purpose}\n{};\n\n", statements.join(";\n")))?,
                 }
             }
         }
@@ -274,8 +438,14 @@ impl Context {
         let (item, detected) = self.detected(file)?;
         let layout = &detected.layout;
         let drafted = || {
-            let columns = draft::columns(layout, &analysis::profile(&item.source(), layout, Depth::Types, &self.progress)?);
-            Ok(Entry { columns, ..Entry::default() })
+            let columns = draft::columns(
+                layout,
+                &analysis::profile(&item.source(), layout, Depth::Types, &self.progress)?,
+            );
+            Ok(Entry {
+                columns,
+                ..Entry::default()
+            })
         };
         let entry = item
             .entry()
@@ -290,9 +460,18 @@ impl Context {
                 nullable: column.nullable,
             })
         };
-        let columns = control::Binding::new(&entry, layout, item.own_name())?.columns.into_iter().filter_map(column).collect();
-        let format = FormatFile::describe(&item.source(), layout, columns).map_err(|error| error.about(&item.label()))?;
+        let columns = control::Binding::new(&entry, layout, item.own_name())?
+            .columns
+            .into_iter()
+            .filter_map(column)
+            .collect();
+        let format = FormatFile::describe(&item.source(), layout, columns)
+            .map_err(|error| error.about(&item.label()))?;
         self.out.hide_progress();
-        self.out.lines(&if non_xml { format.to_plain() } else { format.to_xml() })
+        self.out.lines(&if non_xml {
+            format.to_plain()
+        } else {
+            format.to_xml()
+        })
     }
 }

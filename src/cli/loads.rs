@@ -13,7 +13,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 impl Context {
-    pub(super) fn load(&mut self, files: &Files, goal: Goal, draft: bool, require_files: bool) -> Result<()> {
+    pub(super) fn load(
+        &mut self,
+        files: &Files,
+        goal: Goal,
+        draft: bool,
+        require_files: bool,
+    ) -> Result<()> {
         // A slip in the control file or a missing folder should be found before anything is created.
         Session::own_entries(&self.config)?;
         if files.files.is_empty() && !self.config.landing.is_dir() {
@@ -26,37 +32,66 @@ impl Context {
             let mut entries = session.entries()?;
             let mut items = context.items(files, &entries, &mut session)?;
             if draft {
-                let held = load::draft_unmatched(&context.config, &entries, &items, &context.progress)?;
-                held.into_iter().for_each(|report| context.tell(report, reports));
-                let told: HashSet<&str> = reports.iter().map(|report| report.file.as_str()).collect();
+                let held =
+                    load::draft_unmatched(&context.config, &entries, &items, &context.progress)?;
+                held.into_iter()
+                    .for_each(|report| context.tell(report, reports));
+                let told: HashSet<&str> =
+                    reports.iter().map(|report| report.file.as_str()).collect();
                 entries = session.entries()?;
                 items = context.items(files, &entries, &mut session)?;
                 items.retain(|item| !told.contains(&*item.label()));
             }
-            let waiting =
-                if files.files.is_empty() { items.clone() } else { Item::list(&context.config, &entries).unwrap_or_default() };
-            session.run(items, &waiting, goal, &mut |report| context.tell(report, reports))
+            let waiting = if files.files.is_empty() {
+                items.clone()
+            } else {
+                Item::list(&context.config, &entries).unwrap_or_default()
+            };
+            session.run(items, &waiting, goal, &mut |report| {
+                context.tell(report, reports)
+            })
         };
         let ran = run(self, &mut reports);
         self.out.hide_progress();
         self.sum_up(&reports)?;
-        if require_files && ran.is_ok() && reports.iter().all(|report| report.outcome == Outcome::Skipped) {
-            return Err(Error::Refused(format!("no file was ready in {}", self.config.landing.display())));
+        if require_files
+            && ran.is_ok()
+            && reports
+                .iter()
+                .all(|report| report.outcome == Outcome::Skipped)
+        {
+            return Err(Error::Refused(format!(
+                "no file was ready in {}",
+                self.config.landing.display()
+            )));
         }
         ran
     }
 
     pub(super) fn tell(&mut self, report: Report, told: &mut Vec<Report>) {
         self.needs_operator |= report.outcome.needs_operator();
-        let number = report
-            .load
-            .as_ref()
-            .map_or(String::new(), |load| format!(" (load {}, {} ms)", load.id, count(load.stage_ms + load.commit_ms)));
+        let number = report.load.as_ref().map_or(String::new(), |load| {
+            format!(
+                " (load {}, {} ms)",
+                load.id,
+                count(load.stage_ms + load.commit_ms)
+            )
+        });
         // Loads go on when nobody reads their reports; the log has them too.
-        _ = self.out.report(&report, || format!("{:<10} {}: {}{number}", report.outcome.name(), report.file, report.message));
+        _ = self.out.report(&report, || {
+            format!(
+                "{:<10} {}: {}{number}",
+                report.outcome.name(),
+                report.file,
+                report.message
+            )
+        });
         if !self.out.json {
             _ = self.describe_groups(&report.groups);
-            report.advice.iter().for_each(|advice| _ = self.out.line(&format!("  {advice}")));
+            report
+                .advice
+                .iter()
+                .for_each(|advice| _ = self.out.line(&format!("  {advice}")));
         }
         _ = self.out.flush();
         told.push(report);
@@ -68,23 +103,40 @@ impl Context {
                 .examples
                 .first()
                 .filter(|(value, _)| !value.is_empty())
-                .map_or(String::new(), |(value, _)| format!(", such as \"{}\"", shorten(value, 40)));
+                .map_or(String::new(), |(value, _)| {
+                    format!(", such as \"{}\"", shorten(value, 40))
+                });
             let what = group
                 .column
                 .as_ref()
-                .map_or(plural(group.cells, "record"), |column| format!("{column}, {}", plural(group.cells, "cell")));
-            self.out.line(&format!("  {what}: {}, from line {}{example}", group.reason, count(group.first_line)))?;
+                .map_or(plural(group.cells, "record"), |column| {
+                    format!("{column}, {}", plural(group.cells, "cell"))
+                });
+            self.out.line(&format!(
+                "  {what}: {}, from line {}{example}",
+                group.reason,
+                count(group.first_line)
+            ))?;
         }
         (groups.len() > 10)
-            .then(|| self.out.line(&format!("  and {} more kinds of error", groups.len() - 10)))
+            .then(|| {
+                self.out
+                    .line(&format!("  and {} more kinds of error", groups.len() - 10))
+            })
             .transpose()
             .map(drop)
     }
 
     fn sum_up(&mut self, reports: &[Report]) -> Result<()> {
-        let with = |wanted: fn(Outcome) -> bool| reports.iter().filter(move |report| wanted(report.outcome));
-        let committed = || with(|outcome| matches!(outcome, Outcome::Committed | Outcome::Unarchived));
-        let rows: u64 = committed().filter_map(|report| report.load.as_ref()).map(|load| load.counts.staged).sum();
+        let with = |wanted: fn(Outcome) -> bool| {
+            reports.iter().filter(move |report| wanted(report.outcome))
+        };
+        let committed =
+            || with(|outcome| matches!(outcome, Outcome::Committed | Outcome::Unarchived));
+        let rows: u64 = committed()
+            .filter_map(|report| report.load.as_ref())
+            .map(|load| load.counts.staged)
+            .sum();
         match reports.len() {
             _ if self.out.json => Ok(()),
             0 => self.out.line("No files are waiting."),
@@ -101,30 +153,44 @@ impl Context {
     pub(super) fn commit(&mut self, word: &str, consent: Consent) -> Result<()> {
         let mut session = self.session(Access::Write)?;
         let id = session.find(word)?.id;
-        session.commit(id, consent, &mut |report| self.tell(report, &mut Vec::new()))
+        session.commit(id, consent, &mut |report| {
+            self.tell(report, &mut Vec::new())
+        })
     }
 
-    pub(super) fn reload(&mut self, word: &str, with: Option<OneFile>, consent: Consent) -> Result<()> {
+    pub(super) fn reload(
+        &mut self,
+        word: &str,
+        with: Option<OneFile>,
+        consent: Consent,
+    ) -> Result<()> {
         let mut session = self.session(Access::Write)?;
         session.finish_earlier_runs(&mut |_| {})?;
         let (load, entries) = (session.find(word)?, session.entries()?);
-        let with = with.map(|file| self.one_item(&file, &entries)).transpose()?;
+        let with = with
+            .map(|file| self.one_item(&file, &entries))
+            .transpose()?;
         let request = session.reload_request(&load, &entries, with)?;
-        session.run_request(request, Goal::Commit(consent), &mut |report| self.tell(report, &mut Vec::new()))
+        session.run_request(request, Goal::Commit(consent), &mut |report| {
+            self.tell(report, &mut Vec::new())
+        })
     }
 
     pub(super) fn discard(&mut self, word: &str) -> Result<()> {
         let mut session = self.session(Access::Write)?;
         let id = session.find(word)?.id;
         let load = session.discard(id)?;
-        self.out.report(&load, || format!("discarded load {id}; {} stays where it is", load.files()))
+        self.out.report(&load, || {
+            format!("discarded load {id}; {} stays where it is", load.files())
+        })
     }
 
     pub(super) fn undo(&mut self, word: &str) -> Result<()> {
         let mut session = self.session(Access::Write)?;
         let id = session.find(word)?.id;
         let (load, removed) = session.undo(id)?;
-        let value = json!({ "load": id, "state": load.state, "table": load.table, "removed": removed });
+        let value =
+            json!({ "load": id, "state": load.state, "table": load.table, "removed": removed });
         self.out.report(&value, || {
             format!(
                 "undid load {id}: removed {} from {}; `landfall reload {id}` loads its file again",
@@ -136,9 +202,14 @@ impl Context {
 
     pub(super) fn prune(&mut self, age: Duration) -> Result<()> {
         let (errors, raw) = self.session(Access::Write)?.prune(age)?;
-        self.out.report(&json!({ "errors": errors, "raw_rows": raw }), || {
-            format!("removed {} and {} of raw text", plural(errors, "listed error"), plural(raw, "row"))
-        })
+        self.out
+            .report(&json!({ "errors": errors, "raw_rows": raw }), || {
+                format!(
+                    "removed {} and {} of raw text",
+                    plural(errors, "listed error"),
+                    plural(raw, "row")
+                )
+            })
     }
 
     pub(super) fn errors(&mut self, word: &str, as_csv: bool) -> Result<()> {
@@ -159,12 +230,17 @@ impl Context {
             .clamp(8, 30)
             + 2;
         let row = |cells: [&str; 5]| {
-            cells.iter().zip([12, width, 28, 18, 0]).map(|(cell, width)| padded(&visible(cell), width)).collect::<String>()
+            cells
+                .iter()
+                .zip([12, width, 28, 18, 0])
+                .map(|(cell, width)| padded(&visible(cell), width))
+                .collect::<String>()
         };
         session.ledger.each_error(load.id, |error| {
             let file = load.sources.get(error.part).map(|source| source.label());
             if listed == 0 && !self.out.json {
-                self.out.line(&row(["Line", "Column", "Value", "Expected", "Reason"]))?;
+                self.out
+                    .line(&row(["Line", "Column", "Value", "Expected", "Reason"]))?;
             }
             listed += 1;
             let mut value = serde_json::to_value(&error).unwrap_or_default();
@@ -172,7 +248,9 @@ impl Context {
             self.out.report(&value, || {
                 let reason = file
                     .filter(|_| load.sources.len() > 1)
-                    .map_or(error.reason.clone(), |file| format!("{} ({file})", error.reason));
+                    .map_or(error.reason.clone(), |file| {
+                        format!("{} ({file})", error.reason)
+                    });
                 row([
                     &count(error.line),
                     error.column.as_deref().unwrap_or("(record)"),
@@ -187,15 +265,26 @@ impl Context {
             0 => self.out.line(&format!("Load {} has no errors.", load.id)),
             _ if listed == cells => Ok(()),
             _ => {
-                let why = if listed == MAX_ERROR_DETAIL { "the list stops there" } else { "the list was pruned or discarded" };
-                self.out.line(&format!("{} of {} listed; {why}. In all:", count(listed), plural(cells, "error")))?;
+                let why = if listed == MAX_ERROR_DETAIL {
+                    "the list stops there"
+                } else {
+                    "the list was pruned or discarded"
+                };
+                self.out.line(&format!(
+                    "{} of {} listed; {why}. In all:",
+                    count(listed),
+                    plural(cells, "error")
+                ))?;
                 self.describe_groups(&groups)
             }
         }
     }
 
     pub(super) fn history(&mut self, last: u32) -> Result<()> {
-        let loads = self.session(Access::Read)?.ledger.loads(Which::Newest(last.max(1).into()))?;
+        let loads = self
+            .session(Access::Read)?
+            .ledger
+            .loads(Which::Newest(last.max(1).into()))?;
         if self.out.json {
             return loads.iter().try_for_each(|load| self.out.object(load));
         }
@@ -203,10 +292,28 @@ impl Context {
             return self.out.line("No loads yet.");
         }
         let rows = loads.iter().map(|load| {
-            let (when, figures) = (load.when().to_owned(), [load.counts.staged, load.counts.rejected].map(count));
-            let start = [load.id.to_string(), when, load.files(), load.table.clone(), load.state.name().to_owned()];
-            start.into_iter().chain(figures).chain([load.note.clone().unwrap_or_default()]).collect()
+            let (when, figures) = (
+                load.when().to_owned(),
+                [load.counts.staged, load.counts.rejected].map(count),
+            );
+            let start = [
+                load.id.to_string(),
+                when,
+                load.files(),
+                load.table.clone(),
+                load.state.name().to_owned(),
+            ];
+            start
+                .into_iter()
+                .chain(figures)
+                .chain([load.note.clone().unwrap_or_default()])
+                .collect()
         });
-        self.out.table(&["Load", "When", "File", "Table", "State", "Rows", "Rejected", "Note"], rows.collect())
+        self.out.table(
+            &[
+                "Load", "When", "File", "Table", "State", "Rows", "Rejected", "Note",
+            ],
+            rows.collect(),
+        )
     }
 }

@@ -39,56 +39,119 @@ pub fn main() -> ExitCode {
         Err(error) => {
             tracing::error!("{error}");
             output::complain(&error.to_string());
-            ExitCode::from(if error.stops_the_run() && error != Error::Cancelled { 2 } else { 1 })
+            ExitCode::from(if error.stops_the_run() && error != Error::Cancelled {
+                2
+            } else {
+                1
+            })
         }
     }
 }
 
 fn run(cli: Cli) -> Result<bool> {
     let progress = Progress::default();
-    let password = std::env::var(PASSWORD_VARIABLE).ok().map(SecretString::from);
-    let read = || Ok(Config { read_only: cli.read_only, ..Config::read(cli.config.as_deref())? });
+    let password = std::env::var(PASSWORD_VARIABLE)
+        .ok()
+        .map(SecretString::from);
+    let read = || {
+        Ok(Config {
+            read_only: cli.read_only,
+            ..Config::read(cli.config.as_deref())?
+        })
+    };
     let (config, command) = match cli.command {
         None => return setup::console(read()?, cli.folder, password),
         Some(_) if cli.folder.is_some() => {
-            return Err(Error::Setup("a folder before the command is only for the console".into()));
+            return Err(Error::Setup(
+                "a folder before the command is only for the console".into(),
+            ));
         }
-        Some(Command::Demo { dir, no_console }) => return setup::demo(dir, no_console, cli.read_only),
-        Some(Command::Init { sql_server }) => return setup::init(cli.config, sql_server, cli.read_only),
-        Some(command @ (Command::Completions { .. } | Command::Man)) => (Config::default(), command),
+        Some(Command::Demo { dir, no_console }) => {
+            return setup::demo(dir, no_console, cli.read_only);
+        }
+        Some(Command::Init { sql_server }) => {
+            return setup::init(cli.config, sql_server, cli.read_only);
+        }
+        Some(command @ (Command::Completions { .. } | Command::Man)) => {
+            (Config::default(), command)
+        }
         Some(command) => (read()?, command),
     };
-    let mut context =
-        Context { config: Arc::new(config), out: Output::new(cli.json, &progress), progress, password, needs_operator: false };
+    let mut context = Context {
+        config: Arc::new(config),
+        out: Output::new(cli.json, &progress),
+        progress,
+        password,
+        needs_operator: false,
+    };
     let done = context.dispatch(command);
-    context.out.finish().and(done).map(|()| context.needs_operator)
+    context
+        .out
+        .finish()
+        .and(done)
+        .map(|()| context.needs_operator)
 }
 
 impl Context {
     fn dispatch(&mut self, command: Command) -> Result<()> {
-        let consent = |flags: ConsentFlags, reviewed| Consent { reviewed, rejects: flags.accept_rejects, again: flags.again };
+        let consent = |flags: ConsentFlags, reviewed| Consent {
+            reviewed,
+            rejects: flags.accept_rejects,
+            again: flags.again,
+        };
         match command {
             Command::Doctor => self.doctor(),
             Command::Scan => self.scan(),
             Command::Inspect(file) => self.inspect(&file),
-            Command::Preview { file, rows, all, csv } => self.preview(&file, if all { u64::MAX } else { rows }, csv),
+            Command::Preview {
+                file,
+                rows,
+                all,
+                csv,
+            } => self.preview(&file, if all { u64::MAX } else { rows }, csv),
             Command::Draft { file, save } => self.draft(&file, save),
             Command::Check(files) => self.check(&files),
-            Command::Load { files, consent: flags, draft, require_files } => {
-                self.load(&files, Goal::Commit(consent(flags, false)), draft, require_files)
-            }
+            Command::Load {
+                files,
+                consent: flags,
+                draft,
+                require_files,
+            } => self.load(
+                &files,
+                Goal::Commit(consent(flags, false)),
+                draft,
+                require_files,
+            ),
             Command::Stage(files) => self.load(&files, Goal::Stage, false, false),
-            Command::Commit { load, consent: flags } => self.commit(&load.load, consent(flags, true)),
+            Command::Commit {
+                load,
+                consent: flags,
+            } => self.commit(&load.load, consent(flags, true)),
             Command::Discard(load) => self.discard(&load.load),
             Command::Errors { load, csv } => self.errors(&load.load, csv),
             Command::History { last } => self.history(last),
-            Command::Reload { load, with, part, consent: flags } => {
-                self.reload(&load.load, with.map(|file| args::OneFile { file, part }), consent(flags, false))
-            }
+            Command::Reload {
+                load,
+                with,
+                part,
+                consent: flags,
+            } => self.reload(
+                &load.load,
+                with.map(|file| args::OneFile { file, part }),
+                consent(flags, false),
+            ),
             Command::Undo(load) => self.undo(&load.load),
             Command::Watch { every } => self.watch(every),
             Command::Prune { older_than } => self.prune(older_than),
-            Command::Sql { file: Some(file), entry, .. } => self.sql(args::Files { files: vec![file], entry, part: None }),
+            Command::Sql {
+                file: Some(file),
+                entry,
+                ..
+            } => self.sql(args::Files {
+                files: vec![file],
+                entry,
+                part: None,
+            }),
             Command::Sql { file: None, .. } => self.setup_sql(),
             Command::FormatFile { file, non_xml } => self.format_file(&file, non_xml),
             Command::Completions { shell } => {
@@ -98,7 +161,9 @@ impl Context {
             }
             Command::Man => {
                 let mut page = Vec::new();
-                clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(|error| Error::Setup(error.to_string()))?;
+                clap_mangen::Man::new(Cli::command())
+                    .render(&mut page)
+                    .map_err(|error| Error::Setup(error.to_string()))?;
                 self.out.exact(&page)
             }
             Command::Demo { .. } | Command::Init { .. } => Ok(()),
@@ -108,9 +173,13 @@ impl Context {
     /// Connects, asking for the password if need be. Write access also starts the log and makes Ctrl-C a clean stop.
     fn session(&mut self, access: Access) -> Result<Session> {
         if let (Database::SqlServer(connection), None) = (&self.config.target, &self.password)
-            && let Some(user) = Address::parse(connection)?.lacks_password_for().filter(|_| std::io::stdin().is_terminal())
+            && let Some(user) = Address::parse(connection)?
+                .lacks_password_for()
+                .filter(|_| std::io::stdin().is_terminal())
         {
-            self.password = rpassword::prompt_password(format!("Password for {user}: ")).ok().map(SecretString::from);
+            self.password = rpassword::prompt_password(format!("Password for {user}: "))
+                .ok()
+                .map(SecretString::from);
         }
         if access == Access::Write && !self.config.read_only {
             crate::log::start(&self.config.log);
@@ -124,6 +193,11 @@ impl Context {
                 tracing::info!("asked to stop");
             });
         }
-        Session::open(self.config.clone(), self.password.clone(), access, self.progress.clone())
+        Session::open(
+            self.config.clone(),
+            self.password.clone(),
+            access,
+            self.progress.clone(),
+        )
     }
 }

@@ -22,9 +22,15 @@ pub fn complain(message: &str) {
 
 impl Output {
     pub fn new(json: bool, progress: &Progress) -> Self {
-        let bar = if io::stderr().is_terminal() { ProgressBar::new(1000) } else { ProgressBar::hidden() };
+        let bar = if io::stderr().is_terminal() {
+            ProgressBar::new(1000)
+        } else {
+            ProgressBar::hidden()
+        };
         if let Some(style) =
-            ProgressStyle::with_template("{prefix:.bold} {bar:20.cyan/dim} {wide_msg}").ok().filter(|_| !bar.is_hidden())
+            ProgressStyle::with_template("{prefix:.bold} {bar:20.cyan/dim} {wide_msg}")
+                .ok()
+                .filter(|_| !bar.is_hidden())
         {
             bar.set_style(style);
             let (bar, progress) = (bar.clone(), progress.clone());
@@ -40,19 +46,42 @@ impl Output {
                 }
             });
         }
-        Self { json, stdout: BufWriter::new(io::stdout()), bar, is_closed: false }
+        Self {
+            json,
+            stdout: BufWriter::new(io::stdout()),
+            bar,
+            is_closed: false,
+        }
     }
 
     /// One thing, as JSON or as a line of text.
-    pub fn report(&mut self, value: &impl serde::Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        if self.json { self.object(value) } else { self.line(&text()) }
+    pub fn report(
+        &mut self,
+        value: &impl serde::Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if self.json {
+            self.object(value)
+        } else {
+            self.line(&text())
+        }
     }
 
     pub fn object(&mut self, value: &impl serde::Serialize) -> Result<()> {
         let text = serde_json::to_string(value).map_err(|error| Error::Setup(error.to_string()))?;
         // JSON leaves the C1 controls bare, and some terminals obey them.
-        let escape = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
-        let text = if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text };
+        let escape = |c: char| {
+            if c.is_control() {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                c.into()
+            }
+        };
+        let text = if text.contains(char::is_control) {
+            text.chars().map(escape).collect()
+        } else {
+            text
+        };
         self.exact(format!("{text}\n").as_bytes())
     }
 
@@ -66,17 +95,32 @@ impl Output {
 
     /// Columns as wide as their cells.
     pub fn table(&mut self, headings: &[&str], rows: Vec<Vec<String>>) -> Result<()> {
-        let headings = headings.iter().map(|heading| (*heading).to_owned()).collect();
+        let headings = headings
+            .iter()
+            .map(|heading| (*heading).to_owned())
+            .collect();
         let rows: Vec<Vec<String>> = [headings]
             .into_iter()
             .chain(rows)
             .map(|row: Vec<String>| row.iter().map(|cell| visible(cell).into_owned()).collect())
             .collect();
-        let width =
-            |column: usize| rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].width()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+        let width = |column: usize| {
+            rows.iter()
+                .filter(|row| column + 1 < row.len())
+                .map(|row| row[column].width())
+                .max()
+                .unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
+            .map(width)
+            .collect();
         rows.iter().try_for_each(|row| {
-            self.line(&row.iter().zip(&widths).map(|(cell, width)| padded(cell, width + 2)).collect::<String>())
+            self.line(
+                &row.iter()
+                    .zip(&widths)
+                    .map(|(cell, width)| padded(cell, width + 2))
+                    .collect::<String>(),
+            )
         })
     }
 
@@ -113,5 +157,8 @@ impl Output {
 }
 
 pub fn padded(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width()).max(2)))
+    format!(
+        "{text}{}",
+        " ".repeat(width.saturating_sub(text.width()).max(2))
+    )
 }

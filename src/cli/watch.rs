@@ -27,7 +27,8 @@ impl Context {
                         tracing::warn!("{problem}");
                         super::output::complain(&format!("{problem}; still watching"));
                     }
-                    (session, outage, wait) = (None, Some(problem), (wait * 2).min(LONGEST_WAIT.max(every)));
+                    (session, outage, wait) =
+                        (None, Some(problem), (wait * 2).min(LONGEST_WAIT.max(every)));
                 }
             }
             self.progress.start("", "", 0);

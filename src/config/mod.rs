@@ -88,34 +88,68 @@ impl Config {
         let file = path.unwrap_or(Path::new(FILE_NAME));
         match slips::read(file)? {
             Some(text) => Self::parse(file, &text),
-            None if path.is_some() => Err(Error::Setup(format!("{}: no such file", file.display()))),
-            None => Ok(Self { keep_files: true, ..Self::default() }),
+            None if path.is_some() => {
+                Err(Error::Setup(format!("{}: no such file", file.display())))
+            }
+            None => Ok(Self {
+                keep_files: true,
+                ..Self::default()
+            }),
         }
     }
 
     pub fn parse(file: &Path, text: &str) -> Result<Self> {
-        let slip = |error| slips::in_file(file, text, &error, &["control_table", "existing_tables"]);
+        let slip =
+            |error| slips::in_file(file, text, &error, &["control_table", "existing_tables"]);
         let mut document = toml::de::DeTable::parse(text).map_err(slip)?;
         let control_table = Section::take(&mut document, file, text)?;
         let existing_tables = Section::take(&mut document, file, text)?;
         let config = Self::deserialize(toml::de::Deserializer::from(document)).map_err(slip)?;
-        if let Some(error) = config.include.iter().find_map(|mask| globset::Glob::new(mask).err()) {
-            return Err(slips::at(file, text, text.find("include").unwrap_or(0), &error.to_string()));
+        if let Some(error) = config
+            .include
+            .iter()
+            .find_map(|mask| globset::Glob::new(mask).err())
+        {
+            return Err(slips::at(
+                file,
+                text,
+                text.find("include").unwrap_or(0),
+                &error.to_string(),
+            ));
         }
         let folder = file.parent().unwrap_or(Path::new(""));
         let target = match &config.target {
             Database::Sqlite(path) => Database::Sqlite(folder.join(path)),
             server => server.clone(),
         };
-        let [landing, archive, control, log] =
-            [&config.landing, &config.archive, &config.control, &config.log].map(|path| folder.join(path));
-        Ok(Self { landing, archive, control, log, target, control_table, existing_tables, file: Some(file.to_owned()), ..config })
+        let [landing, archive, control, log] = [
+            &config.landing,
+            &config.archive,
+            &config.control,
+            &config.log,
+        ]
+        .map(|path| folder.join(path));
+        Ok(Self {
+            landing,
+            archive,
+            control,
+            log,
+            target,
+            control_table,
+            existing_tables,
+            file: Some(file.to_owned()),
+            ..config
+        })
     }
 
     /// Looks at another folder than the configured one, and leaves its files in place.
     pub fn with_landing(self, folder: PathBuf) -> Self {
         let same = folder.canonicalize().ok() == self.landing.canonicalize().ok();
-        Self { keep_files: self.keep_files || !same, landing: folder, ..self }
+        Self {
+            keep_files: self.keep_files || !same,
+            landing: folder,
+            ..self
+        }
     }
 }
 
@@ -127,7 +161,9 @@ pub fn write_new(path: &Path, landing: &Path, target: &Database) -> Result<Confi
         Database::SqlServer(connection) => format!("sql_server = {}", quoted(connection)),
     };
     let landing = format!("landing = {}", quoted(&landing.to_string_lossy()));
-    let text = EXAMPLE.replacen("landing = \"landing\"", &landing, 1).replacen("sqlite = \"landfall.db\"", &target, 1);
+    let text = EXAMPLE
+        .replacen("landing = \"landing\"", &landing, 1)
+        .replacen("sqlite = \"landfall.db\"", &target, 1);
     let config = Config::parse(path, &text)?;
     if path.exists() {
         return Err(Error::Setup(format!("{} is already there", path.display())));
@@ -149,24 +185,45 @@ mod tests {
     use super::*;
 
     fn problem(text: &str) -> String {
-        Config::parse(Path::new("landfall.toml"), text).unwrap_err().to_string()
+        Config::parse(Path::new("landfall.toml"), text)
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]
     fn the_example_shows_the_defaults() {
-        assert_eq!(Config { file: None, ..Config::parse(Path::new(FILE_NAME), EXAMPLE).unwrap() }, Config::default());
+        assert_eq!(
+            Config {
+                file: None,
+                ..Config::parse(Path::new(FILE_NAME), EXAMPLE).unwrap()
+            },
+            Config::default()
+        );
     }
 
     #[test]
     fn every_commented_setting_of_the_example_is_valid() {
         let setting = regex::Regex::new(r"(?m)^# (\[[a-z_.]+\]$|[a-zA-Z_]+ = )").unwrap();
-        let config = Config::parse(Path::new(FILE_NAME), &setting.replace_all(EXAMPLE, "$1").replace("sqlite = ", "# ")).unwrap();
-        assert!(config.control_table.is_some() && config.existing_tables.is_some() && !config.on_commit.is_empty());
+        let config = Config::parse(
+            Path::new(FILE_NAME),
+            &setting
+                .replace_all(EXAMPLE, "$1")
+                .replace("sqlite = ", "# "),
+        )
+        .unwrap();
+        assert!(
+            config.control_table.is_some()
+                && config.existing_tables.is_some()
+                && !config.on_commit.is_empty()
+        );
     }
 
     #[test]
     fn a_slip_is_reported_with_its_line_and_the_nearest_word() {
-        assert_eq!(problem("\nlandng = \"in\""), "landfall.toml:2: unknown setting `landng`; did you mean `landing`?");
+        assert_eq!(
+            problem("\nlandng = \"in\""),
+            "landfall.toml:2: unknown setting `landng`; did you mean `landing`?"
+        );
         assert_eq!(
             problem("[control_table]\nname = \"t\"\nverson = \"1\""),
             "landfall.toml:3: unknown setting `verson`; did you mean `version`?"
@@ -175,12 +232,17 @@ mod tests {
             problem("[existing_tables]\nmode = \"replce\""),
             "landfall.toml:2: unknown value `replce`; did you mean `replace`?"
         );
-        assert_eq!(problem("[existing_tables]"), "landfall.toml:1: [existing_tables] needs a `mode`");
+        assert_eq!(
+            problem("[existing_tables]"),
+            "landfall.toml:1: [existing_tables] needs a `mode`"
+        );
     }
 
     #[test]
     fn a_slip_never_quotes_the_connection_string() {
         assert!(!problem("[target]\nsql_server = \"Server=a;Password=hunter2").contains("hunter2"));
-        assert!(!problem("[target]\nsqlserver = \"Server=a;Password=hunter2\"").contains("hunter2"));
+        assert!(
+            !problem("[target]\nsqlserver = \"Server=a;Password=hunter2\"").contains("hunter2")
+        );
     }
 }

@@ -41,9 +41,23 @@ pub struct ControlColumns {
 
 impl Default for ControlColumns {
     fn default() -> Self {
-        let [code, version, field, data_item, data_type, length] =
-            ["Code", "Version", "Field", "Data_Item", "Data_Type", "LENGTH"].map(String::from);
-        Self { code, version, field, data_item, data_type, length }
+        let [code, version, field, data_item, data_type, length] = [
+            "Code",
+            "Version",
+            "Field",
+            "Data_Item",
+            "Data_Type",
+            "LENGTH",
+        ]
+        .map(String::from);
+        Self {
+            code,
+            version,
+            field,
+            data_item,
+            data_type,
+            length,
+        }
     }
 }
 
@@ -73,26 +87,54 @@ impl Keys for ExistingTables {
 
 impl<Own: Keys> Section<Own> {
     /// Takes the section out of `document`.
-    pub(super) fn take(document: &mut Spanned<DeTable>, file: &Path, text: &str) -> Result<Option<Self>> {
-        let Some(section) = document.get_mut().remove(Own::SECTION) else { return Ok(None) };
+    pub(super) fn take(
+        document: &mut Spanned<DeTable>,
+        file: &Path,
+        text: &str,
+    ) -> Result<Option<Self>> {
+        let Some(section) = document.get_mut().remove(Own::SECTION) else {
+            return Ok(None);
+        };
         let span = section.span();
-        let wrong = |problem: &str| slips::at(file, text, span.start, &format!("[{}] {problem}", Own::SECTION));
-        let DeValue::Table(table) = section.into_inner() else { return Err(wrong("is a section")) };
+        let wrong = |problem: &str| {
+            slips::at(
+                file,
+                text,
+                span.start,
+                &format!("[{}] {problem}", Own::SECTION),
+            )
+        };
+        let DeValue::Table(table) = section.into_inner() else {
+            return Err(wrong("is a section"));
+        };
         if let Some(key) = Own::REQUIRED.iter().find(|key| !table.contains_key(**key)) {
             return Err(wrong(&format!("needs a `{key}`")));
         }
-        let (own, options): (DeTable, DeTable) =
-            table.into_iter().partition(|(key, _)| Own::OWN.contains(&key.get_ref().as_ref()));
-        if let Some(key) = ["name", "match", "table", "columns"].into_iter().find(|key| options.contains_key(*key)) {
+        let (own, options): (DeTable, DeTable) = table
+            .into_iter()
+            .partition(|(key, _)| Own::OWN.contains(&key.get_ref().as_ref()));
+        if let Some(key) = ["name", "match", "table", "columns"]
+            .into_iter()
+            .find(|key| options.contains_key(*key))
+        {
             return Err(wrong(&format!("takes no `{key}`")));
         }
         let slip = |error| slips::in_file(file, text, &error, Own::OWN);
-        let mut options = Entry::deserialize(Deserializer::from(Spanned::new(span.clone(), options))).map_err(slip)?;
-        let own = Own::deserialize(Deserializer::from(Spanned::new(span.clone(), own))).map_err(slip)?;
-        options.read_format_file(crate::control::file::folder_of(file)).map_err(|problem| wrong(&problem))?;
-        Entry { table: Own::SECTION.into(), origin: Origin::ExistingTable, ..options.clone() }
-            .validate()
-            .map_err(|(_, problem)| wrong(&problem))?;
+        let mut options =
+            Entry::deserialize(Deserializer::from(Spanned::new(span.clone(), options)))
+                .map_err(slip)?;
+        let own =
+            Own::deserialize(Deserializer::from(Spanned::new(span.clone(), own))).map_err(slip)?;
+        options
+            .read_format_file(crate::control::file::folder_of(file))
+            .map_err(|problem| wrong(&problem))?;
+        Entry {
+            table: Own::SECTION.into(),
+            origin: Origin::ExistingTable,
+            ..options.clone()
+        }
+        .validate()
+        .map_err(|(_, problem)| wrong(&problem))?;
         Ok(Some(Self { own, options }))
     }
 }

@@ -5,7 +5,10 @@ use super::draw::{Spot, Theme};
 use super::keys::{Action, Place};
 use super::lanes::{Event, Lane, Lanes, Settings};
 use super::subject::{Editing, Subject};
-use super::{entries::EntryList, errors::Errors, files::FileList, loads::LoadList, survey::Survey, work::Work};
+use super::{
+    entries::EntryList, errors::Errors, files::FileList, loads::LoadList, survey::Survey,
+    work::Work,
+};
 use crate::config::Config;
 use crate::control::Origin;
 use secrecy::SecretString;
@@ -63,7 +66,14 @@ pub(super) struct Notice {
 }
 
 impl Tab {
-    pub const ALL: [Self; 6] = [Self::Preview, Self::Mapping, Self::Errors, Self::Raw, Self::Entry, Self::Sql];
+    pub const ALL: [Self; 6] = [
+        Self::Preview,
+        Self::Mapping,
+        Self::Errors,
+        Self::Raw,
+        Self::Entry,
+        Self::Sql,
+    ];
 
     pub fn name(self) -> &'static str {
         ["Preview", "Mapping", "Errors", "Raw", "Entry", "SQL"][self as usize]
@@ -71,10 +81,21 @@ impl Tab {
 }
 
 impl App {
-    pub fn new(config: Config, password: Option<SecretString>, events: UnboundedSender<Event>, monochrome: bool) -> Self {
+    pub fn new(
+        config: Config,
+        password: Option<SecretString>,
+        events: UnboundedSender<Event>,
+        monochrome: bool,
+    ) -> Self {
         let config = Arc::new(config);
         let mut app = Self {
-            lanes: Lanes::new(Settings { config: config.clone(), password }, events),
+            lanes: Lanes::new(
+                Settings {
+                    config: config.clone(),
+                    password,
+                },
+                events,
+            ),
             config,
             theme: Theme::new(monochrome),
             survey: Survey::default(),
@@ -147,15 +168,24 @@ impl App {
         if lane == Lane::Work {
             self.work.pop_front();
         }
-        self.complain(format!("Something failed inside Landfall; {} has the details.", self.config.log.display()));
+        self.complain(format!(
+            "Something failed inside Landfall; {} has the details.",
+            self.config.log.display()
+        ));
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_problem: false });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_problem: false,
+        });
     }
 
     pub(super) fn complain(&mut self, text: impl ToString) {
-        self.notice = Some(Notice { text: text.to_string(), is_problem: true });
+        self.notice = Some(Notice {
+            text: text.to_string(),
+            is_problem: true,
+        });
     }
 
     pub(super) fn copy(&mut self, text: Option<String>) {
@@ -166,7 +196,8 @@ impl App {
 
     pub(super) fn use_config(&mut self, config: Config) {
         self.config = Arc::new(config);
-        self.lanes.change_settings(|settings| settings.config = self.config.clone());
+        self.lanes
+            .change_settings(|settings| settings.config = self.config.clone());
         self.refresh();
     }
 
@@ -193,11 +224,25 @@ impl App {
         let entry = subject
             .and_then(|subject| subject.editing.entry.as_ref())
             .filter(|entry| entry.origin != Origin::Draft || !entry.columns.is_empty());
-        let (load, has_marks) = (self.current_load(), on_files && !self.files.marked.is_empty());
+        let (load, has_marks) = (
+            self.current_load(),
+            on_files && !self.files.marked.is_empty(),
+        );
         let is_open = load.is_some_and(|load| load.state.is_open());
         let writes = matches!(
             action,
-            Stage | StageAll | Commit | CommitAll | Discard | Save | SetAside | Correct | FixAndSave | Reload | UndoLoad | SetUp
+            Stage
+                | StageAll
+                | Commit
+                | CommitAll
+                | Discard
+                | Save
+                | SetAside
+                | Correct
+                | FixAndSave
+                | Reload
+                | UndoLoad
+                | SetUp
         );
         let unless = |holds: bool, reason| (!holds).then_some(reason);
         match action {
@@ -205,37 +250,75 @@ impl App {
                 Some("Nothing can be changed under --read-only.")
             }
             Back => unless(self.in_detail || has_marks || !self.filter().is_empty(), ""),
-            SetUp => unless(self.config.file.is_none(), "There is a landfall.toml already."),
-            Connect => unless(matches!(self.config.target, crate::config::Database::SqlServer(_)), "SQLite needs no password."),
-            Version => unless(self.config.control_table.is_some(), "landfall.toml has no [control_table]."),
-            Open | Mark | GiveEntry | SetAside | Draft | Stage | Commit | NextTab | PreviousTab | EditToml
+            SetUp => unless(
+                self.config.file.is_none(),
+                "There is a landfall.toml already.",
+            ),
+            Connect => unless(
+                matches!(self.config.target, crate::config::Database::SqlServer(_)),
+                "SQLite needs no password.",
+            ),
+            Version => unless(
+                self.config.control_table.is_some(),
+                "landfall.toml has no [control_table].",
+            ),
+            Open | Mark | GiveEntry | SetAside | Draft | Stage | Commit | NextTab | PreviousTab
+            | EditToml
                 if on_files && subject.is_none() =>
             {
                 Some("No file is selected.")
             }
             Stage | Commit if has_marks => None,
-            Draft => unless(entry.is_none(), "The file has an entry; Mapping changes it."),
-            Stage | PickType | Type(_) | Rename | Nullable | Source | Format | Remove | Save if entry.is_none() => {
+            Draft => unless(
+                entry.is_none(),
+                "The file has an entry; Mapping changes it.",
+            ),
+            Stage | PickType | Type(_) | Rename | Nullable | Source | Format | Remove | Save
+                if entry.is_none() =>
+            {
                 Some("The file has no entry yet: d drafts one.")
             }
             Commit | Discard => unless(is_open, "Nothing is staged: s stages the file."),
-            Correct => unless(on_files && is_open, "A cell is corrected in a staged load: s stages the file.")
-                .or(unless(self.tab != Tab::Errors || self.errors.opened.is_some(), "Enter opens the group's cells.")),
-            Save => unless(subject.is_some_and(|subject| subject.editing.is_changed()), "The entry has no changes to save."),
-            Undo => unless(subject.is_some_and(|subject| !subject.editing.undo.is_empty()), "There is no edit to undo."),
-            Redo => unless(subject.is_some_and(|subject| !subject.editing.redo.is_empty()), "There is no edit to redo."),
+            Correct => unless(
+                on_files && is_open,
+                "A cell is corrected in a staged load: s stages the file.",
+            )
+            .or(unless(
+                self.tab != Tab::Errors || self.errors.opened.is_some(),
+                "Enter opens the group's cells.",
+            )),
+            Save => unless(
+                subject.is_some_and(|subject| subject.editing.is_changed()),
+                "The entry has no changes to save.",
+            ),
+            Undo => unless(
+                subject.is_some_and(|subject| !subject.editing.undo.is_empty()),
+                "There is no edit to undo.",
+            ),
+            Redo => unless(
+                subject.is_some_and(|subject| !subject.editing.redo.is_empty()),
+                "There is no edit to redo.",
+            ),
             Accept => unless(
                 subject.is_some_and(|subject| subject.difference().is_some()),
                 "This column does not differ from the entry.",
             ),
-            Fix | FixAndSave => unless(on_files && self.errors.chosen_fix().is_some(), "No fix is on offer here."),
-            Export => unless(load.is_some_and(|load| load.counts.rejected > 0), "Only a staged load has errors to export."),
-            Open if self.screen == self::Screen::Loads => {
-                unless(load.is_some_and(|load| load.counts.rejected > 0), "The load has no errors.")
-            }
-            Open if self.in_detail && self.tab == Tab::Errors => {
-                unless(!self.groups().is_empty() || self.question().is_some(), "There are no errors.")
-            }
+            Fix | FixAndSave => unless(
+                on_files && self.errors.chosen_fix().is_some(),
+                "No fix is on offer here.",
+            ),
+            Export => unless(
+                load.is_some_and(|load| load.counts.rejected > 0),
+                "Only a staged load has errors to export.",
+            ),
+            Open if self.screen == self::Screen::Loads => unless(
+                load.is_some_and(|load| load.counts.rejected > 0),
+                "The load has no errors.",
+            ),
+            Open if self.in_detail && self.tab == Tab::Errors => unless(
+                !self.groups().is_empty() || self.question().is_some(),
+                "There are no errors.",
+            ),
             Reload | UndoLoad => unless(load.is_some(), "No load is selected."),
             _ => None,
         }
@@ -251,9 +334,17 @@ impl App {
         match action {
             Screen(screen) => (self.screen, self.in_detail) = (screen, false),
             NextTab | PreviousTab => {
-                self.tab = Tab::ALL[(self.tab as usize + if action == NextTab { 1 } else { Tab::ALL.len() - 1 }) % Tab::ALL.len()]
+                self.tab = Tab::ALL[(self.tab as usize
+                    + if action == NextTab {
+                        1
+                    } else {
+                        Tab::ALL.len() - 1
+                    })
+                    % Tab::ALL.len()]
             }
-            Back if self.shows_errors() && self.in_detail && self.errors.opened.is_some() => self.errors.opened = None,
+            Back if self.shows_errors() && self.in_detail && self.errors.opened.is_some() => {
+                self.errors.opened = None
+            }
             Back if self.in_detail => self.in_detail = false,
             Back => {
                 self.files.marked.clear();
@@ -280,9 +371,15 @@ impl App {
             _ => match (self.screen, self.in_detail, self.tab) {
                 (self::Screen::Entries, ..) => self.act_on_entries(action),
                 (self::Screen::Loads, false, _) => self.act_on_loads(action),
-                (self::Screen::Loads, true, _) | (_, true, Tab::Errors) => self.act_on_errors(action),
+                (self::Screen::Loads, true, _) | (_, true, Tab::Errors) => {
+                    self.act_on_errors(action)
+                }
                 (_, false, _) => self.act_on_files(action),
-                (_, _, Tab::Preview | Tab::Raw) if !matches!(action, PickType | Type(_) | Boundary) => self.act_on_grid(action),
+                (_, _, Tab::Preview | Tab::Raw)
+                    if !matches!(action, PickType | Type(_) | Boundary) =>
+                {
+                    self.act_on_grid(action)
+                }
                 _ => self.act_on_mapping(action),
             },
         }
@@ -293,7 +390,12 @@ impl App {
     }
 
     fn quit(&mut self) {
-        let unsaved = self.subject.iter().map(|subject| &subject.editing).chain(self.parked.values()).any(Editing::would_be_lost);
+        let unsaved = self
+            .subject
+            .iter()
+            .map(|subject| &subject.editing)
+            .chain(self.parked.values())
+            .any(Editing::would_be_lost);
         let warning = match (self.is_working(), unsaved) {
             (true, _) => "Work is running. Quitting cancels it; nothing half done is kept.",
             (_, true) => "An entry has edits that are neither saved nor staged.",

@@ -28,8 +28,11 @@ impl Cursor {
     /// The rows to show in `height` lines, scrolled no further than it takes.
     pub fn window(&mut self, height: usize, length: usize) -> Range<usize> {
         (self.page, self.index) = (height, self.index.min(length.saturating_sub(1)));
-        self.top =
-            self.top.min(self.index).max((self.index + 1).saturating_sub(height.max(1))).min(length.saturating_sub(height));
+        self.top = self
+            .top
+            .min(self.index)
+            .max((self.index + 1).saturating_sub(height.max(1)))
+            .min(length.saturating_sub(height));
         self.top..length.min(self.top + height)
     }
 }

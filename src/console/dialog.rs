@@ -55,7 +55,10 @@ pub(super) struct Prompt {
 }
 
 impl Prompt {
-    pub fn new(start: &str, submit: impl Fn(&mut App, &str) -> Result<(), String> + 'static) -> Self {
+    pub fn new(
+        start: &str,
+        submit: impl Fn(&mut App, &str) -> Result<(), String> + 'static,
+    ) -> Self {
         let input = text_area(&crate::words::visible(start));
         Self {
             input,
@@ -71,18 +74,28 @@ impl Prompt {
     /// Completions. What was there at the start is selected, so that typing replaces it.
     pub fn offering(mut self, choices: impl IntoIterator<Item = (String, String)>) -> Self {
         self.input.select_all();
-        Self { choices: choices.into_iter().collect(), ..self }
+        Self {
+            choices: choices.into_iter().collect(),
+            ..self
+        }
     }
 
     pub fn picking(
         choices: impl IntoIterator<Item = (String, String)>,
         submit: impl Fn(&mut App, &str) -> Result<(), String> + 'static,
     ) -> Self {
-        Self { only_choices: true, chosen: Some(0), ..Self::new("", submit).offering(choices) }
+        Self {
+            only_choices: true,
+            chosen: Some(0),
+            ..Self::new("", submit).offering(choices)
+        }
     }
 
     pub fn on_change(self, changed: impl Fn(&mut App, &str) + 'static) -> Self {
-        Self { on_change: Some(Rc::new(changed)), ..self }
+        Self {
+            on_change: Some(Rc::new(changed)),
+            ..self
+        }
     }
 
     pub fn masked(mut self) -> Self {
@@ -91,9 +104,20 @@ impl Prompt {
     }
 
     pub fn matching(&self) -> Vec<&(String, String)> {
-        let typed = if self.is_typed { self.input.lines().concat().to_lowercase() } else { String::new() };
-        let mut found: Vec<_> =
-            self.choices.iter().filter(|(choice, _)| typed.split(' ').all(|word| choice.to_lowercase().contains(word))).collect();
+        let typed = if self.is_typed {
+            self.input.lines().concat().to_lowercase()
+        } else {
+            String::new()
+        };
+        let mut found: Vec<_> = self
+            .choices
+            .iter()
+            .filter(|(choice, _)| {
+                typed
+                    .split(' ')
+                    .all(|word| choice.to_lowercase().contains(word))
+            })
+            .collect();
         found.sort_by_key(|(choice, _)| !choice.to_lowercase().starts_with(&typed));
         found
     }
@@ -108,8 +132,17 @@ impl Prompt {
     fn key(&mut self, key: KeyEvent) {
         let last = self.matching().len().checked_sub(1);
         match name_of(key).as_str() {
-            "Down" => self.chosen = last.map(|last| self.chosen.map_or(0, |index| (index + 1).min(last))).or(self.chosen),
-            "Up" => self.chosen = self.chosen.and_then(|index| index.checked_sub(1)).or(self.only_choices.then_some(0)),
+            "Down" => {
+                self.chosen = last
+                    .map(|last| self.chosen.map_or(0, |index| (index + 1).min(last)))
+                    .or(self.chosen)
+            }
+            "Up" => {
+                self.chosen = self
+                    .chosen
+                    .and_then(|index| index.checked_sub(1))
+                    .or(self.only_choices.then_some(0))
+            }
             "Tab" => {
                 if let Some((choice, _)) = self.matching().get(self.chosen.unwrap_or(0)) {
                     self.input = text_area(choice);
@@ -142,7 +175,12 @@ fn text_area(text: &str) -> TextArea<'static> {
 
 impl App {
     fn open(&mut self, title: impl Into<String>, lines: Vec<String>, kind: Kind) {
-        self.dialog = Some(Dialog { title: title.into(), lines, kind, feedback: None });
+        self.dialog = Some(Dialog {
+            title: title.into(),
+            lines,
+            kind,
+            feedback: None,
+        });
     }
 
     pub(super) fn confirm(
@@ -152,15 +190,34 @@ impl App {
         verb: &'static str,
         then: impl FnOnce(&mut App) + 'static,
     ) {
-        self.open(title, lines, Kind::Confirm { verb, then: Box::new(then) });
+        self.open(
+            title,
+            lines,
+            Kind::Confirm {
+                verb,
+                then: Box::new(then),
+            },
+        );
     }
 
     pub(super) fn ask(&mut self, title: impl Into<String>, lines: Vec<String>, prompt: Prompt) {
         self.open(title, lines, Kind::Prompt(Box::new(prompt)));
     }
 
-    pub(super) fn show_page(&mut self, title: impl Into<String>, lines: Vec<String>, rows: Vec<Vec<String>>) {
-        self.open(title, lines, Kind::Page { rows, cursor: Cursor::default() });
+    pub(super) fn show_page(
+        &mut self,
+        title: impl Into<String>,
+        lines: Vec<String>,
+        rows: Vec<Vec<String>>,
+    ) {
+        self.open(
+            title,
+            lines,
+            Kind::Page {
+                rows,
+                cursor: Cursor::default(),
+            },
+        );
     }
 
     pub(super) fn show_editor(
@@ -171,14 +228,25 @@ impl App {
     ) {
         let mut text = Box::new(text_area(text));
         text.set_line_number_style(self.theme.faint);
-        self.open(title, Vec::new(), Kind::Editor { text, submit: Rc::new(submit) });
+        self.open(
+            title,
+            Vec::new(),
+            Kind::Editor {
+                text,
+                submit: Rc::new(submit),
+            },
+        );
     }
 
     pub(super) fn dialog_key(&mut self, key: KeyEvent) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.dialog.take() else {
+            return;
+        };
         let name = name_of(key);
         match (&mut dialog.kind, name.as_str()) {
-            (_, "Esc" | "Ctrl-C") | (Kind::Confirm { .. }, "n") | (Kind::Page { .. }, "q" | "?" | "Enter") => return,
+            (_, "Esc" | "Ctrl-C")
+            | (Kind::Confirm { .. }, "n")
+            | (Kind::Page { .. }, "q" | "?" | "Enter") => return,
             (Kind::Confirm { .. }, "y") => {
                 return if let Kind::Confirm { then, .. } = dialog.kind {
                     then(self)
@@ -186,19 +254,25 @@ impl App {
             }
             (Kind::Confirm { .. }, _) => {}
             (Kind::Page { rows, cursor }, _) => {
-                if let Some(Action::Move(step)) = keys::find(&[Place::Anywhere], &name).map(|binding| binding.action) {
+                if let Some(Action::Move(step)) =
+                    keys::find(&[Place::Anywhere], &name).map(|binding| binding.action)
+                {
                     cursor.go(step, rows.len());
                 }
             }
-            (Kind::Prompt(prompt), "Enter") => match prompt.answer().map(|answer| (prompt.submit)(self, &answer)) {
-                Some(Ok(())) => return,
-                failed => dialog.feedback = failed.and_then(Result::err).map(Err),
-            },
+            (Kind::Prompt(prompt), "Enter") => {
+                match prompt.answer().map(|answer| (prompt.submit)(self, &answer)) {
+                    Some(Ok(())) => return,
+                    failed => dialog.feedback = failed.and_then(Result::err).map(Err),
+                }
+            }
             (Kind::Prompt(prompt), _) => prompt.key(key),
-            (Kind::Editor { text, submit }, "Ctrl-S") => match submit(self, &text.lines().join("\n")) {
-                Ok(()) => return,
-                Err(problem) => dialog.feedback = Some(Err(problem)),
-            },
+            (Kind::Editor { text, submit }, "Ctrl-S") => {
+                match submit(self, &text.lines().join("\n")) {
+                    Ok(()) => return,
+                    Err(problem) => dialog.feedback = Some(Err(problem)),
+                }
+            }
             (Kind::Editor { text, .. }, _) => _ = text.input(key),
         }
         self.dialog = Some(dialog);
@@ -210,12 +284,17 @@ impl App {
     pub(super) fn dialog_paste(&mut self, pasted: &str) {
         match self.dialog.as_mut().map(|dialog| &mut dialog.kind) {
             Some(Kind::Prompt(prompt)) => {
-                prompt.input.insert_str(pasted.replace(char::is_control, ""));
+                prompt
+                    .input
+                    .insert_str(pasted.replace(char::is_control, ""));
                 prompt.typed();
             }
             Some(Kind::Editor { text, .. }) => {
                 _ = text.insert_str(
-                    pasted.replace("\r\n", "\n").replace('\r', "\n").replace(|c: char| c.is_control() && c != '\n', " "),
+                    pasted
+                        .replace("\r\n", "\n")
+                        .replace('\r', "\n")
+                        .replace(|c: char| c.is_control() && c != '\n', " "),
                 )
             }
             _ => {}
@@ -224,7 +303,12 @@ impl App {
     }
 
     fn prompt_changed(&mut self) {
-        if let Some(Dialog { kind: Kind::Prompt(prompt), feedback, .. }) = &mut self.dialog {
+        if let Some(Dialog {
+            kind: Kind::Prompt(prompt),
+            feedback,
+            ..
+        }) = &mut self.dialog
+        {
             *feedback = None;
             if let Some((changed, answer)) = prompt.on_change.clone().zip(prompt.answer()) {
                 changed(self, &answer);
@@ -234,25 +318,40 @@ impl App {
 
     /// The keys that apply now come first.
     pub(super) fn show_help(&mut self) {
-        let others = Place::ALL.into_iter().filter(|place| !self.places().contains(place));
-        let rows = self.places().iter().copied().chain(others).flat_map(|place| {
-            let row = move |(index, binding): (usize, &keys::Binding)| {
-                vec![if index == 0 { place.name() } else { "" }.into(), binding.keys.into(), binding.help.into()]
-            };
-            place.bindings().enumerate().map(row)
-        });
+        let others = Place::ALL
+            .into_iter()
+            .filter(|place| !self.places().contains(place));
+        let rows = self
+            .places()
+            .iter()
+            .copied()
+            .chain(others)
+            .flat_map(|place| {
+                let row = move |(index, binding): (usize, &keys::Binding)| {
+                    vec![
+                        if index == 0 { place.name() } else { "" }.into(),
+                        binding.keys.into(),
+                        binding.help.into(),
+                    ]
+                };
+                place.bindings().enumerate().map(row)
+            });
         self.show_page("Keys", Vec::new(), rows.collect());
     }
 
     pub(super) fn show_palette(&mut self) {
-        let commands = keys::active(self.places()).filter(|binding| !matches!(binding.action, Action::Move(_) | Action::Palette));
-        let prompt = Prompt::picking(commands.map(|binding| (binding.help.into(), binding.key().into())), |app, help| {
-            keys::active(app.places())
-                .find(|binding| binding.help == help)
-                .into_iter()
-                .for_each(|binding| app.act(binding.action));
-            Ok(())
-        });
+        let commands = keys::active(self.places())
+            .filter(|binding| !matches!(binding.action, Action::Move(_) | Action::Palette));
+        let prompt = Prompt::picking(
+            commands.map(|binding| (binding.help.into(), binding.key().into())),
+            |app, help| {
+                keys::active(app.places())
+                    .find(|binding| binding.help == help)
+                    .into_iter()
+                    .for_each(|binding| app.act(binding.action));
+                Ok(())
+            },
+        );
         self.ask("Command", Vec::new(), prompt);
     }
 }

@@ -24,10 +24,30 @@ impl App {
     pub(super) fn rebuild_entries(&mut self) {
         let (listing, words) = (&self.survey.listing, self.entries.filter.to_lowercase());
         let is_wanted = |entry: &&Arc<Entry>| {
-            has_words(&format!("{} {} {} {}", entry.name(), entry.pattern, entry.table, entry.origin.name()), &words)
+            has_words(
+                &format!(
+                    "{} {} {} {}",
+                    entry.name(),
+                    entry.pattern,
+                    entry.table,
+                    entry.origin.name()
+                ),
+                &words,
+            )
         };
-        self.entries.rows = listing.entries.all().iter().filter(is_wanted).cloned().collect();
-        self.entries.files = self.entries.rows.iter().map(|entry| (entry.name().to_owned(), Vec::new())).collect();
+        self.entries.rows = listing
+            .entries
+            .all()
+            .iter()
+            .filter(is_wanted)
+            .cloned()
+            .collect();
+        self.entries.files = self
+            .entries
+            .rows
+            .iter()
+            .map(|entry| (entry.name().to_owned(), Vec::new()))
+            .collect();
         for (index, item) in listing.items.iter().enumerate() {
             item.entry()
                 .and_then(|entry| self.entries.files.get_mut(entry.name()))
@@ -43,7 +63,9 @@ impl App {
                 self.lanes.run(Lane::Errand, |worker| {
                     let versions = worker.with_session(|session| session.versions());
                     reply(move |app| {
-                        versions.map(|versions| app.ask_version(versions)).unwrap_or_else(|problem| app.complain(problem))
+                        versions
+                            .map(|versions| app.ask_version(versions))
+                            .unwrap_or_else(|problem| app.complain(problem))
                     })
                 });
             }
@@ -52,35 +74,62 @@ impl App {
     }
 
     fn ask_version(&mut self, versions: Vec<String>) {
-        let current = self.config.control_table.as_ref().map(|section| section.own.version.clone());
-        let choices = versions
-            .into_iter()
-            .rev()
-            .map(|version| (version.clone(), if Some(version) == current { "in use" } else { "" }.into()));
+        let current = self
+            .config
+            .control_table
+            .as_ref()
+            .map(|section| section.own.version.clone());
+        let choices = versions.into_iter().rev().map(|version| {
+            (
+                version.clone(),
+                if Some(version) == current {
+                    "in use"
+                } else {
+                    ""
+                }
+                .into(),
+            )
+        });
         let prompt = Prompt::picking(choices, |app, version| {
             let mut config = Config::clone(&app.config);
-            config.control_table.iter_mut().for_each(|section| version.clone_into(&mut section.own.version));
+            config
+                .control_table
+                .iter_mut()
+                .for_each(|section| version.clone_into(&mut section.own.version));
             app.use_config(config);
             Ok(())
         });
-        self.ask("Control table version", vec!["Until the console closes. Unattended runs go by landfall.toml.".into()], prompt);
+        self.ask(
+            "Control table version",
+            vec!["Until the console closes. Unattended runs go by landfall.toml.".into()],
+            prompt,
+        );
     }
 
     /// An entry from the database is saved as a new one of the control file, which then comes first.
     pub(super) fn edit_saved_entry(&mut self) {
-        let Some(old) = self.entries.rows.get(self.entries.cursor.index).cloned() else { return };
-        self.show_editor(format!("Entry {}", old.name()), &edit::text_of(&old), move |app, text| {
-            let (new, old) = (edit::with_text(&old, text, control::file::folder_of(&app.config.control))?, old.clone());
-            app.lanes.run(Lane::Errand, move |worker| {
-                let saved = control::file::save(&worker.config.control, Some(&old), &new);
-                reply(move |app| {
-                    saved
-                        .map(|saved| app.say(format!("Saved {}.", saved.name())))
-                        .unwrap_or_else(|problem| app.complain(problem));
-                    app.poll_folder();
-                })
-            });
-            Ok(())
-        });
+        let Some(old) = self.entries.rows.get(self.entries.cursor.index).cloned() else {
+            return;
+        };
+        self.show_editor(
+            format!("Entry {}", old.name()),
+            &edit::text_of(&old),
+            move |app, text| {
+                let (new, old) = (
+                    edit::with_text(&old, text, control::file::folder_of(&app.config.control))?,
+                    old.clone(),
+                );
+                app.lanes.run(Lane::Errand, move |worker| {
+                    let saved = control::file::save(&worker.config.control, Some(&old), &new);
+                    reply(move |app| {
+                        saved
+                            .map(|saved| app.say(format!("Saved {}.", saved.name())))
+                            .unwrap_or_else(|problem| app.complain(problem));
+                        app.poll_folder();
+                    })
+                });
+                Ok(())
+            },
+        );
     }
 }

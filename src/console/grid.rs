@@ -61,13 +61,33 @@ impl Grid {
 
     /// `line` is where to go; without one the cursor stays on its row and its place on the screen.
     fn show(&mut self, window: Window, line: Option<u64>) {
-        let at = |line: u64| window.rows.partition_point(|row| row.line <= line).saturating_sub(1);
-        let first_data = || window.rows.iter().position(|row| !matches!(row.kind, Kind::Skipped(_))).unwrap_or(0);
-        let above =
-            if line.is_some() { self.cursor.page / 2 } else { self.cursor.index - self.cursor.top.min(self.cursor.index) };
+        let at = |line: u64| {
+            window
+                .rows
+                .partition_point(|row| row.line <= line)
+                .saturating_sub(1)
+        };
+        let first_data = || {
+            window
+                .rows
+                .iter()
+                .position(|row| !matches!(row.kind, Kind::Skipped(_)))
+                .unwrap_or(0)
+        };
+        let above = if line.is_some() {
+            self.cursor.page / 2
+        } else {
+            self.cursor.index - self.cursor.top.min(self.cursor.index)
+        };
         let is_first = self.window.rows.is_empty() && line.is_none();
-        self.cursor.index = line.or(self.row().map(|row| row.line)).map_or_else(first_data, at);
-        self.cursor.top = if is_first { 0 } else { self.cursor.index.saturating_sub(above) };
+        self.cursor.index = line
+            .or(self.row().map(|row| row.line))
+            .map_or_else(first_data, at);
+        self.cursor.top = if is_first {
+            0
+        } else {
+            self.cursor.index.saturating_sub(above)
+        };
         (self.window, self.need) = (window, Need::Nothing);
     }
 
@@ -77,7 +97,11 @@ impl Grid {
             Move::Left if is_raw => self.mark = self.mark.saturating_sub(1),
             Move::Right if is_raw => self.mark += 1,
             Move::Left => self.column = (0..self.column).rfind(shown).unwrap_or(self.column),
-            Move::Right => self.column = (self.column + 1..columns).find(shown).unwrap_or(self.column),
+            Move::Right => {
+                self.column = (self.column + 1..columns)
+                    .find(shown)
+                    .unwrap_or(self.column)
+            }
             Move::First if !self.window.at_start => self.need = Need::Line(1),
             Move::Last if !self.window.at_end => self.need = Need::Line(u64::MAX),
             _ => self.cursor.go(step, self.window.rows.len()),
@@ -92,18 +116,26 @@ fn reach(view: &View) -> usize {
 
 impl App {
     pub(super) fn follow_window(&mut self) {
-        let Some(subject) = &mut self.subject else { return };
-        let Some(Ok(view)) = &subject.view else { return };
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
+        let Some(Ok(view)) = &subject.view else {
+            return;
+        };
         let (grid, margin) = (&mut subject.grid, reach(view) / 2);
         let (window, index) = (&grid.window, grid.cursor.index);
-        let near_edge = (index < margin && !window.at_start) || (index + margin > window.rows.len() && !window.at_end);
+        let near_edge = (index < margin && !window.at_start)
+            || (index + margin > window.rows.len() && !window.at_end);
         let line = match grid.need {
             Need::Line(line) => Some(line),
             Need::Around => None,
             Need::Nothing if near_edge => None,
             _ => return,
         };
-        let (view, centre) = (view.clone(), line.or(grid.row().map(|row| row.line)).unwrap_or(1));
+        let (view, centre) = (
+            view.clone(),
+            line.or(grid.row().map(|row| row.line)).unwrap_or(1),
+        );
         grid.need = Need::Asked;
         self.lanes.run(Lane::View, move |worker| {
             let window = view.window(centre, reach(&view), &worker.progress);
@@ -116,8 +148,13 @@ impl App {
     }
 
     pub(super) fn act_on_grid(&mut self, action: Action) {
-        let Some(subject) = &mut self.subject else { return };
-        let (headings, grid) = (subject.view().map(View::headings).unwrap_or_default(), &mut subject.grid);
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
+        let (headings, grid) = (
+            subject.view().map(View::headings).unwrap_or_default(),
+            &mut subject.grid,
+        );
         let column = grid.column;
         match action {
             Action::Move(step) => grid.go(step, headings.len(), self.tab == Tab::Raw),
@@ -125,16 +162,22 @@ impl App {
             Action::Freeze => grid.frozen = if grid.frozen == 0 { column + 1 } else { 0 },
             Action::Hide if grid.hidden.len() + 1 < headings.len() => {
                 grid.hidden.insert(column);
-                grid.column =
-                    (column..headings.len()).chain((0..column).rev()).find(|other| !grid.hidden.contains(other)).unwrap_or(0);
+                grid.column = (column..headings.len())
+                    .chain((0..column).rev())
+                    .find(|other| !grid.hidden.contains(other))
+                    .unwrap_or(0);
             }
             Action::ShowAll => grid.hidden.clear(),
             Action::Wider | Action::Narrower => {
                 let width = super::draw::column_width(subject, column, &headings);
-                subject
-                    .grid
-                    .widths
-                    .insert(column, if action == Action::Wider { width + 4 } else { width.saturating_sub(4).max(3) });
+                subject.grid.widths.insert(
+                    column,
+                    if action == Action::Wider {
+                        width + 4
+                    } else {
+                        width.saturating_sub(4).max(3)
+                    },
+                );
             }
             Action::CopyCell => {
                 let text = grid.cell().map(|cell| cell.text.clone());
@@ -146,7 +189,9 @@ impl App {
             }
             Action::Search => {
                 let prompt = Prompt::new("", |app, text| {
-                    app.subject.iter_mut().for_each(|subject| subject.grid.search = text.to_lowercase());
+                    app.subject
+                        .iter_mut()
+                        .for_each(|subject| subject.grid.search = text.to_lowercase());
                     app.act_on_grid(Action::SearchAgain);
                     Ok(())
                 });
@@ -157,15 +202,22 @@ impl App {
                 self.find(wanted);
             }
             Action::NextFailure => {
-                match grid.row().and_then(|row| (column + 1..row.cells.len()).find(|other| row.cells[*other].value.is_err())) {
+                match grid.row().and_then(|row| {
+                    (column + 1..row.cells.len()).find(|other| row.cells[*other].value.is_err())
+                }) {
                     Some(next) => grid.column = next,
                     None => self.find(Wanted::Failure),
                 }
             }
             Action::GoTo => {
                 let prompt = Prompt::new("", |app, text| {
-                    let line = text.replace([',', '_', ' '], "").parse().map_err(|_| "That is not a line number.")?;
-                    app.subject.iter_mut().for_each(|subject| subject.grid.go_to(line, None));
+                    let line = text
+                        .replace([',', '_', ' '], "")
+                        .parse()
+                        .map_err(|_| "That is not a line number.")?;
+                    app.subject
+                        .iter_mut()
+                        .for_each(|subject| subject.grid.go_to(line, None));
                     Ok(())
                 });
                 self.ask("Go to line", Vec::new(), prompt);
@@ -173,13 +225,19 @@ impl App {
             Action::Correct => {
                 let own = subject.plan().map_or(0, |plan| plan.own_columns().len());
                 let (grid, item) = (&subject.grid, subject.item.clone());
-                let Some((line, text)) =
-                    grid.row().zip(grid.cell()).filter(|_| column < own).map(|(row, cell)| (row.line, cell.text.clone()))
+                let Some((line, text)) = grid
+                    .row()
+                    .zip(grid.cell())
+                    .filter(|_| column < own)
+                    .map(|(row, cell)| (row.line, cell.text.clone()))
                 else {
                     return;
                 };
-                let part =
-                    self.current_load().and_then(|load| load.sources.iter().position(|source| item.is(&self.config, source)));
+                let part = self.current_load().and_then(|load| {
+                    load.sources
+                        .iter()
+                        .position(|source| item.is(&self.config, source))
+                });
                 self.ask_correction(part.unwrap_or(0), line, headings[column].clone(), text);
             }
             Action::Open => self.show_record(&headings),
@@ -188,36 +246,80 @@ impl App {
     }
 
     fn find(&mut self, wanted: Wanted) {
-        let Some((view, grid)) = self.subject.as_ref().and_then(|subject| Some((subject.view()?.clone(), &subject.grid))) else {
+        let Some((view, grid)) = self
+            .subject
+            .as_ref()
+            .and_then(|subject| Some((subject.view()?.clone(), &subject.grid)))
+        else {
             return;
         };
         let after = grid.row().map_or(0, |row| row.line);
         self.say("Searching…");
         self.lanes.run(Lane::Trial, move |worker| {
             let found = view.find(&wanted, after, &worker.progress);
-            reply(move |app| match (found, app.subject.as_mut().filter(|subject| subject.item.source() == view.source)) {
-                (Ok(Some((line, column))), Some(subject)) => {
-                    subject.grid.go_to(line, Some(column));
-                    app.notice = None;
+            reply(move |app| {
+                match (
+                    found,
+                    app.subject
+                        .as_mut()
+                        .filter(|subject| subject.item.source() == view.source),
+                ) {
+                    (Ok(Some((line, column))), Some(subject)) => {
+                        subject.grid.go_to(line, Some(column));
+                        app.notice = None;
+                    }
+                    (Err(problem), _) => app.complain(problem),
+                    _ => app.say(if wanted == Wanted::Failure {
+                        "No cell fails."
+                    } else {
+                        "Not found."
+                    }),
                 }
-                (Err(problem), _) => app.complain(problem),
-                _ => app.say(if wanted == Wanted::Failure { "No cell fails." } else { "Not found." }),
             })
         });
     }
 
     fn show_record(&mut self, headings: &[String]) {
-        let Some(row) = self.subject.as_ref().and_then(|subject| subject.grid.row()) else { return };
+        let Some(row) = self.subject.as_ref().and_then(|subject| subject.grid.row()) else {
+            return;
+        };
         let field = |(name, cell): (&String, &Cell)| {
             let value = match &cell.value {
                 Ok(value) => value.clone().unwrap_or("NULL".into()),
                 Err((cause, expected)) => format!("✗ {}", cause.reason(Some(*expected))),
             };
-            vec![name.clone(), format!("{}{}", cell.text, if cell.is_corrected { " (corrected)" } else { "" }), value]
+            vec![
+                name.clone(),
+                format!(
+                    "{}{}",
+                    cell.text,
+                    if cell.is_corrected {
+                        " (corrected)"
+                    } else {
+                        ""
+                    }
+                ),
+                value,
+            ]
         };
-        let heading = (!row.cells.is_empty()).then(|| ["Column", "As written", "As loaded"].map(String::from).to_vec());
-        let rows = heading.into_iter().chain(headings.iter().zip(&row.cells).map(field)).collect();
-        let lines = if row.cells.is_empty() { row.fault.iter().chain([&row.raw]).cloned().collect() } else { Vec::new() };
-        self.show_page(format!("Line {}", crate::words::count(row.line)), lines, rows);
+        let heading = (!row.cells.is_empty()).then(|| {
+            ["Column", "As written", "As loaded"]
+                .map(String::from)
+                .to_vec()
+        });
+        let rows = heading
+            .into_iter()
+            .chain(headings.iter().zip(&row.cells).map(field))
+            .collect();
+        let lines = if row.cells.is_empty() {
+            row.fault.iter().chain([&row.raw]).cloned().collect()
+        } else {
+            Vec::new()
+        };
+        self.show_page(
+            format!("Line {}", crate::words::count(row.line)),
+            lines,
+            rows,
+        );
     }
 }

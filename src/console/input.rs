@@ -4,7 +4,9 @@ use super::App;
 use super::app::Screen;
 use super::draw::Spot;
 use super::keys::{self, Action, Move};
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 
 impl App {
     pub(super) fn input(&mut self, event: Event) {
@@ -15,7 +17,9 @@ impl App {
                     return self.dialog_key(key);
                 }
                 self.notice = None;
-                keys::find(self.places(), &name_of(key)).into_iter().for_each(|binding| self.act(binding.action));
+                keys::find(self.places(), &name_of(key))
+                    .into_iter()
+                    .for_each(|binding| self.act(binding.action));
             }
             Event::Paste(text) => self.dialog_paste(&text),
             Event::Mouse(mouse) => self.mouse(mouse),
@@ -24,7 +28,11 @@ impl App {
     }
 
     fn mouse(&mut self, mouse: MouseEvent) {
-        let spot = self.spots.iter().rfind(|(area, _)| area.contains((mouse.column, mouse.row).into())).map(|(_, spot)| *spot);
+        let spot = self
+            .spots
+            .iter()
+            .rfind(|(area, _)| area.contains((mouse.column, mouse.row).into()))
+            .map(|(_, spot)| *spot);
         let step = match mouse.kind {
             MouseEventKind::ScrollUp => Some((Move::Up, KeyCode::Up)),
             MouseEventKind::ScrollDown => Some((Move::Down, KeyCode::Down)),
@@ -32,7 +40,9 @@ impl App {
             _ => return,
         };
         if self.dialog.is_some() {
-            return step.into_iter().for_each(|(_, key)| self.dialog_key(key.into()));
+            return step
+                .into_iter()
+                .for_each(|(_, key)| self.dialog_key(key.into()));
         }
         match spot {
             Some(Spot::List(_)) => self.in_detail = false,
@@ -40,7 +50,9 @@ impl App {
             _ => {}
         }
         match (step, spot) {
-            (Some((step, _)), _) => (0..if self.in_detail { 3 } else { 1 }).for_each(|_| self.act(Action::Move(step))),
+            (Some((step, _)), _) => {
+                (0..if self.in_detail { 3 } else { 1 }).for_each(|_| self.act(Action::Move(step)))
+            }
             (_, Some(Spot::Action(action))) => self.act(action),
             (_, Some(Spot::Tab(tab))) => (self.tab, self.in_detail) = (tab, true),
             (_, Some(Spot::List(index))) => match self.screen {
@@ -48,10 +60,13 @@ impl App {
                 Screen::Loads => self.loads.cursor.index = index,
                 Screen::Entries => self.entries.cursor.index = index,
             },
-            (_, Some(Spot::Detail(row, _))) if self.shows_errors() => self.errors.cursor_mut().index = row,
-            (_, Some(Spot::Detail(row, column))) => {
-                self.subject.iter_mut().for_each(|subject| subject.click(self.tab, row, column))
+            (_, Some(Spot::Detail(row, _))) if self.shows_errors() => {
+                self.errors.cursor_mut().index = row
             }
+            (_, Some(Spot::Detail(row, column))) => self
+                .subject
+                .iter_mut()
+                .for_each(|subject| subject.click(self.tab, row, column)),
             (_, None) => {}
         }
     }
@@ -61,7 +76,10 @@ impl App {
 fn normalised(mut key: KeyEvent) -> KeyEvent {
     if let KeyCode::Char(_) = key.code {
         key.modifiers.remove(KeyModifiers::SHIFT);
-        if key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT) {
+        if key
+            .modifiers
+            .contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
+        {
             key.modifiers = KeyModifiers::NONE;
         }
     }

@@ -100,8 +100,20 @@ pub struct Binding {
     pub help: &'static str,
 }
 
-const fn bind(places: &'static [Place], keys: &'static str, action: Action, short: &'static str, help: &'static str) -> Binding {
-    Binding { places, keys, action, short, help }
+const fn bind(
+    places: &'static [Place],
+    keys: &'static str,
+    action: Action,
+    short: &'static str,
+    help: &'static str,
+) -> Binding {
+    Binding {
+        places,
+        keys,
+        action,
+        short,
+        help,
+    }
 }
 
 #[rustfmt::skip]
@@ -210,12 +222,25 @@ impl Place {
     ];
 
     pub fn name(self) -> &'static str {
-        ["File list", "Preview", "Mapping", "Errors", "Raw", "Entry", "Preview and Raw", "Files", "Loads", "Entries", "Anywhere"]
-            [self as usize]
+        [
+            "File list",
+            "Preview",
+            "Mapping",
+            "Errors",
+            "Raw",
+            "Entry",
+            "Preview and Raw",
+            "Files",
+            "Loads",
+            "Entries",
+            "Anywhere",
+        ][self as usize]
     }
 
     pub fn bindings(self) -> impl Iterator<Item = &'static Binding> {
-        BINDINGS.iter().filter(move |binding| binding.places.contains(&self))
+        BINDINGS
+            .iter()
+            .filter(move |binding| binding.places.contains(&self))
     }
 }
 
@@ -226,24 +251,39 @@ impl Binding {
 }
 
 pub fn find(places: &[Place], key: &str) -> Option<&'static Binding> {
-    places.iter().flat_map(|place| place.bindings()).find(|binding| binding.keys.split(' ').any(|own| own == key))
+    places
+        .iter()
+        .flat_map(|place| place.bindings())
+        .find(|binding| binding.keys.split(' ').any(|own| own == key))
 }
 
 /// The bindings that apply, less those whose key an earlier place has taken.
 pub fn active(places: &[Place]) -> impl Iterator<Item = &'static Binding> {
     BINDINGS.iter().filter(|binding| {
-        find(places, binding.key()).is_some_and(|found| (found.action, found.help) == (binding.action, binding.help))
+        find(places, binding.key())
+            .is_some_and(|found| (found.action, found.help) == (binding.action, binding.help))
     })
 }
 
 /// The key table of the manual.
 pub fn markdown() -> String {
     let row = |place: Place, binding: &Binding| {
-        let keys: Vec<String> = binding.keys.split(' ').map(|key| format!("`{}`", key.replace('|', "\\|"))).collect();
-        format!("| {} | {} | {} |\n", place.name(), keys.join(" "), binding.help)
+        let keys: Vec<String> = binding
+            .keys
+            .split(' ')
+            .map(|key| format!("`{}`", key.replace('|', "\\|")))
+            .collect();
+        format!(
+            "| {} | {} | {} |\n",
+            place.name(),
+            keys.join(" "),
+            binding.help
+        )
     };
-    let rows: String =
-        Place::ALL.into_iter().flat_map(|place| place.bindings().map(move |binding| row(place, binding))).collect();
+    let rows: String = Place::ALL
+        .into_iter()
+        .flat_map(|place| place.bindings().map(move |binding| row(place, binding)))
+        .collect();
     format!("| Where | Key | Does |\n|---|---|---|\n{rows}")
 }
 
@@ -254,7 +294,10 @@ mod tests {
     #[test]
     fn no_key_has_two_meanings_in_one_place() {
         for place in Place::ALL {
-            let mut keys: Vec<&str> = place.bindings().flat_map(|binding| binding.keys.split(' ')).collect();
+            let mut keys: Vec<&str> = place
+                .bindings()
+                .flat_map(|binding| binding.keys.split(' '))
+                .collect();
             let count = keys.len();
             keys.sort_unstable();
             keys.dedup();

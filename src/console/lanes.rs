@@ -81,7 +81,12 @@ pub(super) struct Worker {
 
 impl Lanes {
     pub fn new(settings: Settings, events: UnboundedSender<Event>) -> Self {
-        Self { lanes: Vec::new(), settings: Arc::new(Mutex::new(settings)), events, running: 0 }
+        Self {
+            lanes: Vec::new(),
+            settings: Arc::new(Mutex::new(settings)),
+            events,
+            running: 0,
+        }
     }
 
     pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) {
@@ -90,12 +95,22 @@ impl Lanes {
 
     /// Stops the lane's last job, and drops its answer.
     pub fn cancel(&self, lane: Lane) {
-        self.lanes.iter().filter(|(own, ..)| *own == lane).for_each(|(.., progress)| progress.cancel());
+        self.lanes
+            .iter()
+            .filter(|(own, ..)| *own == lane)
+            .for_each(|(.., progress)| progress.cancel());
     }
 
     /// On most lanes the newest job wins, and the answers of older ones are dropped.
-    pub fn run(&mut self, lane: Lane, job: impl FnOnce(&mut Worker) -> Option<Reply> + Send + 'static) -> Progress {
-        let (progress, latest_wins) = (Progress::default(), !matches!(lane, Lane::Errand | Lane::Work));
+    pub fn run(
+        &mut self,
+        lane: Lane,
+        job: impl FnOnce(&mut Worker) -> Option<Reply> + Send + 'static,
+    ) -> Progress {
+        let (progress, latest_wins) = (
+            Progress::default(),
+            !matches!(lane, Lane::Errand | Lane::Work),
+        );
         if latest_wins {
             self.cancel(lane);
         }
@@ -107,7 +122,11 @@ impl Lanes {
                 reply(move |app| after.check().map_or((), |()| answer(app)))
             }),
         };
-        let index = self.lanes.iter().position(|(own, ..)| *own == lane).unwrap_or_else(|| self.start(lane));
+        let index = self
+            .lanes
+            .iter()
+            .position(|(own, ..)| *own == lane)
+            .unwrap_or_else(|| self.start(lane));
         self.lanes[index].2 = progress.clone();
         self.running += usize::from(self.lanes[index].1.send((progress.clone(), job)).is_ok());
         progress
@@ -117,15 +136,26 @@ impl Lanes {
         let (sender, jobs) = crossbeam_channel::unbounded::<(Progress, Job)>();
         let (settings, events) = (self.settings.clone(), self.events.clone());
         std::thread::spawn(move || {
-            let access = if lane == Lane::Work { Access::Write } else { Access::Read };
-            let mut worker =
-                Worker { progress: Progress::default(), config: Arc::default(), access, session: None, settings, events };
+            let access = if lane == Lane::Work {
+                Access::Write
+            } else {
+                Access::Read
+            };
+            let mut worker = Worker {
+                progress: Progress::default(),
+                config: Arc::default(),
+                access,
+                session: None,
+                settings,
+                events,
+            };
             for (progress, job) in jobs {
                 (worker.config, worker.progress) = (worker.settings().config, progress);
-                let answer = catch_unwind(AssertUnwindSafe(|| job(&mut worker))).unwrap_or_else(|_| {
-                    worker.session = None;
-                    reply(move |app| app.after_panic(lane))
-                });
+                let answer =
+                    catch_unwind(AssertUnwindSafe(|| job(&mut worker))).unwrap_or_else(|_| {
+                        worker.session = None;
+                        reply(move |app| app.after_panic(lane))
+                    });
                 _ = worker.events.send(Event::Done(answer));
             }
         });
@@ -136,20 +166,29 @@ impl Lanes {
 
 impl Worker {
     fn settings(&self) -> Settings {
-        self.settings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.settings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub fn with_session<T>(&mut self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
         let Settings { config, password } = self.settings();
         // A ledger that was not there may have been made since.
-        let mut session =
-            match self.session.take().filter(|session| Arc::ptr_eq(&session.config, &config) && session.ledger.exists()) {
-                Some(session) => session,
-                None => Session::open(config, password, self.access, self.progress.clone())?,
-            };
+        let mut session = match self
+            .session
+            .take()
+            .filter(|session| Arc::ptr_eq(&session.config, &config) && session.ledger.exists())
+        {
+            Some(session) => session,
+            None => Session::open(config, password, self.access, self.progress.clone())?,
+        };
         session.report_to(self.progress.clone());
         let done = work(&mut session);
-        if !matches!(done, Err(Error::Unavailable(_) | Error::Setup(_) | Error::Login(_))) {
+        if !matches!(
+            done,
+            Err(Error::Unavailable(_) | Error::Setup(_) | Error::Login(_))
+        ) {
             self.session = Some(session);
         }
         done

@@ -21,8 +21,16 @@ pub(super) struct LoadList {
 
 impl App {
     pub(super) fn rebuild_loads(&mut self) {
-        let (loads, list, is_shown) = (&self.survey.records.loads, &mut self.loads, self.screen == Screen::Loads);
-        let selected = list.ids.get(list.cursor.index).copied().filter(|_| is_shown);
+        let (loads, list, is_shown) = (
+            &self.survey.records.loads,
+            &mut self.loads,
+            self.screen == Screen::Loads,
+        );
+        let selected = list
+            .ids
+            .get(list.cursor.index)
+            .copied()
+            .filter(|_| is_shown);
         let words = list.filter.to_lowercase();
         let is_wanted = |index: &usize| {
             let load = &loads[*index];
@@ -43,11 +51,17 @@ impl App {
         };
         list.rows = (0..loads.len()).rev().filter(is_wanted).collect();
         list.ids = list.rows.iter().map(|index| loads[*index].id).collect();
-        list.cursor.index = list.ids.iter().position(|id| Some(*id) == selected).unwrap_or(0);
+        list.cursor.index = list
+            .ids
+            .iter()
+            .position(|id| Some(*id) == selected)
+            .unwrap_or(0);
     }
 
     pub(super) fn act_on_loads(&mut self, action: Action) {
-        let Some(id) = self.current_load().map(|load| load.id) else { return };
+        let Some(id) = self.current_load().map(|load| load.id) else {
+            return;
+        };
         match action {
             Action::Move(step) => self.loads.cursor.go(step, self.loads.rows.len()),
             Action::Open => self.in_detail = true,
@@ -81,7 +95,13 @@ impl App {
 
     /// A reload is staged, and then reviewed and committed among the files like any other load.
     pub(super) fn start_reload(&mut self, id: i64, with: Option<Item>) {
-        let source = self.survey.records.loads.iter().find(|load| load.id == id).and_then(|load| load.loaded().next());
+        let source = self
+            .survey
+            .records
+            .loads
+            .iter()
+            .find(|load| load.id == id)
+            .and_then(|load| load.loaded().next());
         let path = with
             .as_ref()
             .map(|item| item.file.path.clone())
@@ -91,7 +111,9 @@ impl App {
         self.start_work(format!("load {id}"), move |session, report| {
             let (load, entries) = (session.ledger.load(id)?, session.entries()?);
             let request = session.reload_request(&load, &entries, with)?;
-            session.run_request(request, Goal::Stage, report).map(|()| None)
+            session
+                .run_request(request, Goal::Stage, report)
+                .map(|()| None)
         });
     }
 }

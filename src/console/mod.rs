@@ -35,22 +35,42 @@ pub fn run(config: Config, password: Option<SecretString>) -> Result<()> {
         crate::log::start(&config.log);
     }
     let failed = |error: std::io::Error| Error::Setup(format!("the terminal failed: {error}"));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(failed)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(failed)?;
     let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
-    let mut app = App::new(config, password, sender.clone(), std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()));
+    let mut app = App::new(
+        config,
+        password,
+        sender.clone(),
+        std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()),
+    );
     let mut screen = terminal::Screen::open().map_err(failed)?;
     let signals = sender.clone();
     _ = ctrlc::set_handler(move || _ = signals.send(Event::Stop));
-    std::thread::spawn(move || while sender.send(crossterm::event::read().map_or(Event::Stop, Event::Input)).is_ok() {});
+    std::thread::spawn(move || {
+        while sender
+            .send(crossterm::event::read().map_or(Event::Stop, Event::Input))
+            .is_ok()
+        {}
+    });
     let shown = runtime.block_on(async {
         let mut changed = true;
         while !app.has_quit() {
             if changed || app.is_working() {
                 screen.show(&mut app)?;
             }
-            let wait = if app.is_working() { FRAME } else { Duration::from_millis(500) };
+            let wait = if app.is_working() {
+                FRAME
+            } else {
+                Duration::from_millis(500)
+            };
             changed = false;
-            let mut next = tokio::time::timeout(wait, events.recv()).await.ok().flatten();
+            let mut next = tokio::time::timeout(wait, events.recv())
+                .await
+                .ok()
+                .flatten();
             while let Some(event) = next {
                 changed |= app.handle(event);
                 next = events.try_recv().ok();

@@ -52,11 +52,18 @@ pub(super) struct Editing {
 
 impl Editing {
     fn of(saved: Option<&Arc<Entry>>) -> Self {
-        Self { saved: saved.cloned(), entry: saved.map(|entry| Entry::clone(entry)), ..Self::default() }
+        Self {
+            saved: saved.cloned(),
+            entry: saved.map(|entry| Entry::clone(entry)),
+            ..Self::default()
+        }
     }
 
     pub fn give(&mut self, entry: Arc<Entry>) {
-        *self = Self { is_given: true, ..Self::of(Some(&entry)) };
+        *self = Self {
+            is_given: true,
+            ..Self::of(Some(&entry))
+        };
     }
 
     pub fn is_changed(&self) -> bool {
@@ -100,13 +107,29 @@ impl Subject {
     /// The entry with its columns, ready to be changed. An unmatched file gets the start of one.
     pub fn entry_to_edit(&self) -> Entry {
         let (table, pattern) = control::names::infer(self.item.own_name());
-        let start = || Entry { table, pattern, origin: Origin::Draft, ..Entry::default() };
-        self.editing.entry.as_ref().map_or_else(start, |entry| self.destination.complete(entry))
+        let start = || Entry {
+            table,
+            pattern,
+            origin: Origin::Draft,
+            ..Entry::default()
+        };
+        self.editing
+            .entry
+            .as_ref()
+            .map_or_else(start, |entry| self.destination.complete(entry))
     }
 
     /// What reads the file by `entry`, on a lane.
-    pub fn planner(&self, entry: Entry, widens: bool) -> impl FnOnce(&Progress) -> Result<Plan> + Send + use<> {
-        let (item, destination, corrections) = (self.item.clone(), self.destination.clone(), self.corrections.clone());
+    pub fn planner(
+        &self,
+        entry: Entry,
+        widens: bool,
+    ) -> impl FnOnce(&Progress) -> Result<Plan> + Send + use<> {
+        let (item, destination, corrections) = (
+            self.item.clone(),
+            self.destination.clone(),
+            self.corrections.clone(),
+        );
         move |progress| {
             let mut plan = Plan::new(&item, &entry, &destination, widens, progress)?;
             plan.correct(&corrections);
@@ -116,7 +139,10 @@ impl Subject {
 
     pub fn click(&mut self, tab: Tab, row: usize, column: Option<usize>) {
         match tab {
-            Tab::Preview | Tab::Raw => (self.grid.cursor.index, self.grid.column) = (row, column.unwrap_or(self.grid.column)),
+            Tab::Preview | Tab::Raw => {
+                (self.grid.cursor.index, self.grid.column) =
+                    (row, column.unwrap_or(self.grid.column))
+            }
             Tab::Mapping => self.mapping.index = row,
             Tab::Entry => self.options.index = row,
             Tab::Sql | Tab::Errors => self.sql.index = row,
@@ -141,27 +167,48 @@ impl App {
 
     fn select(&mut self, item: Option<Item>) {
         let mut old = self.subject.take();
-        if let Some(mut subject) = old.take_if(|old| item.as_ref().is_some_and(|item| item.source() == old.item.source())) {
+        if let Some(mut subject) = old.take_if(|old| {
+            item.as_ref()
+                .is_some_and(|item| item.source() == old.item.source())
+        }) {
             // The same file, changed or with a changed entry. Edits stay, and saving them will notice a colleague's.
             let Some(item) = item else { return };
             let editing = &mut subject.editing;
             if !editing.is_given
                 && item.entry() != editing.saved.as_ref()
-                && (!editing.is_changed() || item.entry().map(|entry| &**entry) == editing.entry.as_ref())
+                && (!editing.is_changed()
+                    || item.entry().map(|entry| &**entry) == editing.entry.as_ref())
             {
-                (editing.saved, editing.entry) = (item.entry().cloned(), item.entry().map(|entry| Entry::clone(entry)));
+                (editing.saved, editing.entry) = (
+                    item.entry().cloned(),
+                    item.entry().map(|entry| Entry::clone(entry)),
+                );
             }
-            subject.profile.take_if(|_| item.file.stamp != subject.item.file.stamp);
+            subject
+                .profile
+                .take_if(|_| item.file.stamp != subject.item.file.stamp);
             self.subject = Some(Subject { item, ..subject });
             return self.plan_again();
         }
         self.parked.extend(
-            old.filter(|old| old.editing.is_changed() || old.editing.is_given).map(|old| (old.item.label(), old.editing)),
+            old.filter(|old| old.editing.is_changed() || old.editing.is_given)
+                .map(|old| (old.item.label(), old.editing)),
         );
-        self.parked.retain(|label, _| self.survey.listing.items.iter().any(|item| item.label() == *label));
-        [Lane::View, Lane::Check, Lane::Profile, Lane::Destination].into_iter().for_each(|lane| self.lanes.cancel(lane));
+        self.parked.retain(|label, _| {
+            self.survey
+                .listing
+                .items
+                .iter()
+                .any(|item| item.label() == *label)
+        });
+        [Lane::View, Lane::Check, Lane::Profile, Lane::Destination]
+            .into_iter()
+            .for_each(|lane| self.lanes.cancel(lane));
         self.subject = item.map(|item| Subject {
-            editing: self.parked.remove(&item.label()).unwrap_or_else(|| Editing::of(item.entry())),
+            editing: self
+                .parked
+                .remove(&item.label())
+                .unwrap_or_else(|| Editing::of(item.entry())),
             item,
             destination: Destination::unknown(&self.config),
             corrections: Vec::new(),
@@ -178,7 +225,9 @@ impl App {
     }
 
     pub(super) fn edit(&mut self, entry: Entry) {
-        self.subject.iter_mut().for_each(|subject| subject.editing.set(entry.clone()));
+        self.subject
+            .iter_mut()
+            .for_each(|subject| subject.editing.set(entry.clone()));
         self.plan_again();
     }
 
@@ -189,17 +238,26 @@ impl App {
 
     /// The preview does not wait for the database: it is read again if the answer changes anything.
     pub(super) fn ask_destination(&mut self) {
-        let Some(subject) = self.subject.as_ref().filter(|_| matches!(self.survey.connection, Some(Ok(())))) else { return };
-        let (item, Some(entry)) = (subject.item.clone(), subject.editing.entry.clone()) else { return };
+        let Some(subject) = self
+            .subject
+            .as_ref()
+            .filter(|_| matches!(self.survey.connection, Some(Ok(()))))
+        else {
+            return;
+        };
+        let (item, Some(entry)) = (subject.item.clone(), subject.editing.entry.clone()) else {
+            return;
+        };
         self.lanes.run(Lane::Destination, move |worker| {
-            let (destination, corrections) =
-                worker.with_session(|session| Ok((session.destination(&entry)?, session.corrections_of(&item)?))).ok()?;
+            let (destination, corrections) = worker
+                .with_session(|session| {
+                    Ok((session.destination(&entry)?, session.corrections_of(&item)?))
+                })
+                .ok()?;
             reply(move |app| {
-                if let Some(subject) = app
-                    .subject
-                    .as_mut()
-                    .filter(|subject| subject.destination != destination || subject.corrections != corrections)
-                {
+                if let Some(subject) = app.subject.as_mut().filter(|subject| {
+                    subject.destination != destination || subject.corrections != corrections
+                }) {
                     (subject.destination, subject.corrections) = (destination, corrections);
                     app.ask_view();
                 }
@@ -208,58 +266,102 @@ impl App {
     }
 
     fn ask_view(&mut self) {
-        let Some(subject) = &mut self.subject else { return };
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
         subject.checked = None;
         let (item, entry) = (subject.item.clone(), subject.editing.entry.clone());
-        let has_columns =
-            |entry: &Entry| !entry.columns.is_empty() || (entry.origin != Origin::Draft && subject.destination.table.is_some());
-        let planner = entry.clone().filter(has_columns).map(|entry| subject.planner(entry, subject.editing.widens));
+        let has_columns = |entry: &Entry| {
+            !entry.columns.is_empty()
+                || (entry.origin != Origin::Draft && subject.destination.table.is_some())
+        };
+        let planner = entry
+            .clone()
+            .filter(has_columns)
+            .map(|entry| subject.planner(entry, subject.editing.widens));
         self.lanes.cancel(Lane::View);
         self.lanes.run(Lane::Check, move |worker| {
             let found = match planner.map(|planner| planner(&worker.progress)) {
-                Some(plan) => plan.map(|plan| (plan.layout.clone(), plan.findings.clone(), Some(plan))),
-                None => item.detect(entry.as_ref()).map(|detected| (detected.layout, detected.findings, None)),
+                Some(plan) => {
+                    plan.map(|plan| (plan.layout.clone(), plan.findings.clone(), Some(plan)))
+                }
+                None => item
+                    .detect(entry.as_ref())
+                    .map(|detected| (detected.layout, detected.findings, None)),
             };
             let (layout, findings, plan) = match found {
                 Ok(found) => found,
                 Err(problem) => return reply(move |app| app.show_view(Err(problem), Vec::new())),
             };
-            let (view, first_findings, progress) =
-                (View::new(item.source(), layout, plan.clone().map(Arc::new)), findings.clone(), worker.progress.clone());
+            let (view, first_findings, progress) = (
+                View::new(item.source(), layout, plan.clone().map(Arc::new)),
+                findings.clone(),
+                worker.progress.clone(),
+            );
             let first = view.clone();
-            worker.messenger()(Box::new(move |app| progress.check().map_or((), |()| app.show_view(Ok(first), first_findings))));
+            worker.messenger()(Box::new(move |app| {
+                progress
+                    .check()
+                    .map_or((), |()| app.show_view(Ok(first), first_findings))
+            }));
             let mut plan = plan?;
             let checked = load::check(&mut plan, &worker.progress);
             reply(move |app| {
                 // The whole file may have settled what its start left open.
                 let reads_alike = |old: &Arc<Plan>| {
                     old.layout.dialect == plan.layout.dialect
-                        && old.columns.iter().zip(&plan.columns).all(|(old, new)| old.conventions == new.conventions)
+                        && old
+                            .columns
+                            .iter()
+                            .zip(&plan.columns)
+                            .all(|(old, new)| old.conventions == new.conventions)
                 };
                 if !view.plan.as_ref().is_some_and(reads_alike) {
-                    app.show_view(Ok(View::new(view.source, plan.layout.clone(), Some(Arc::new(plan)))), findings);
+                    app.show_view(
+                        Ok(View::new(
+                            view.source,
+                            plan.layout.clone(),
+                            Some(Arc::new(plan)),
+                        )),
+                        findings,
+                    );
                 }
-                app.subject.iter_mut().for_each(|subject| subject.checked = Some(checked.clone()));
+                app.subject
+                    .iter_mut()
+                    .for_each(|subject| subject.checked = Some(checked.clone()));
             })
         });
     }
 
     fn show_view(&mut self, view: Result<View>, findings: Vec<Finding>) {
-        let Some(subject) = &mut self.subject else { return };
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
         (subject.view, subject.findings) = (Some(view), findings);
         subject.grid.read_again();
     }
 
     fn ask_profile(&mut self) {
-        let Some(subject) = &mut self.subject else { return };
-        let Some(view) =
-            subject.view().filter(|view| subject.profile.as_ref().is_none_or(|(layout, _)| *layout != view.layout)).cloned()
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
+        let Some(view) = subject
+            .view()
+            .filter(|view| {
+                subject
+                    .profile
+                    .as_ref()
+                    .is_none_or(|(layout, _)| *layout != view.layout)
+            })
+            .cloned()
         else {
             return;
         };
         subject.profile = Some((view.layout.clone(), None));
         self.lanes.run(Lane::Profile, move |worker| {
-            let profile = analysis::profile(&view.source, &view.layout, Depth::Values, &worker.progress).ok()?;
+            let profile =
+                analysis::profile(&view.source, &view.layout, Depth::Values, &worker.progress)
+                    .ok()?;
             reply(move |app| {
                 app.subject
                     .iter_mut()
@@ -270,15 +372,21 @@ impl App {
     }
 
     pub(super) fn act_on_entry(&mut self, action: Action) {
-        let Some(subject) = &mut self.subject else { return };
+        let Some(subject) = &mut self.subject else {
+            return;
+        };
         let editing = &mut subject.editing;
         match action {
-            Action::Undo => {
-                editing.undo.pop().into_iter().for_each(|entry| editing.redo.push(std::mem::replace(&mut editing.entry, entry)))
-            }
-            Action::Redo => {
-                editing.redo.pop().into_iter().for_each(|entry| editing.undo.push(std::mem::replace(&mut editing.entry, entry)))
-            }
+            Action::Undo => editing.undo.pop().into_iter().for_each(|entry| {
+                editing
+                    .redo
+                    .push(std::mem::replace(&mut editing.entry, entry))
+            }),
+            Action::Redo => editing.redo.pop().into_iter().for_each(|entry| {
+                editing
+                    .undo
+                    .push(std::mem::replace(&mut editing.entry, entry))
+            }),
             Action::Save => return self.save_entry(|_| {}),
             _ => return self.draft(),
         }
@@ -288,14 +396,25 @@ impl App {
 
     fn draft(&mut self) {
         let Some(subject) = &self.subject else { return };
-        let (source, start, listing) =
-            (subject.item.source(), subject.editing.entry.clone().unwrap_or_default(), self.survey.listing.clone());
+        let (source, start, listing) = (
+            subject.item.source(),
+            subject.editing.entry.clone().unwrap_or_default(),
+            self.survey.listing.clone(),
+        );
         self.say("Drafting from the whole file…");
         self.lanes.run(Lane::Draft, move |worker| {
             let drafted = draft::draft(&source, &start, listing.entries.all(), &worker.progress);
             reply(move |app| match drafted {
-                Ok(entry) if app.subject.as_ref().is_some_and(|subject| subject.item.source() == source) => {
-                    app.say(format!("Drafted an entry for table {}. s saves it and stages the file.", entry.table));
+                Ok(entry)
+                    if app
+                        .subject
+                        .as_ref()
+                        .is_some_and(|subject| subject.item.source() == source) =>
+                {
+                    app.say(format!(
+                        "Drafted an entry for table {}. s saves it and stages the file.",
+                        entry.table
+                    ));
                     (app.tab, app.in_detail) = (Tab::Mapping, true);
                     app.edit(entry);
                 }
@@ -308,7 +427,11 @@ impl App {
     /// Saves the selected file's entry, and goes on with `then` if that worked.
     pub(super) fn save_entry(&mut self, then: fn(&mut App)) {
         let Some(subject) = &self.subject else { return };
-        let (source, old, new) = (subject.item.source(), subject.editing.saved.clone(), subject.entry_to_edit());
+        let (source, old, new) = (
+            subject.item.source(),
+            subject.editing.saved.clone(),
+            subject.entry_to_edit(),
+        );
         self.lanes.run(Lane::Errand, move |worker| {
             let saved = control::file::save(&worker.config.control, old.as_deref(), &new);
             reply(move |app| {
@@ -317,9 +440,20 @@ impl App {
                     Ok(saved) => saved,
                     Err(problem) => return app.complain(format!("{problem}. u undoes your edits")),
                 };
-                app.say(format!("Saved {} to {}.", saved.name(), app.config.control.file_name().unwrap_or_default().display()));
-                if let Some(subject) = app.subject.as_mut().filter(|subject| subject.item.source() == source) {
-                    subject.editing.entry.take_if(|entry| subject.destination.complete(entry) == new);
+                app.say(format!(
+                    "Saved {} to {}.",
+                    saved.name(),
+                    app.config.control.file_name().unwrap_or_default().display()
+                ));
+                if let Some(subject) = app
+                    .subject
+                    .as_mut()
+                    .filter(|subject| subject.item.source() == source)
+                {
+                    subject
+                        .editing
+                        .entry
+                        .take_if(|entry| subject.destination.complete(entry) == new);
                     subject.editing.entry.get_or_insert(saved.clone());
                     subject.editing.saved = Some(Arc::new(saved));
                     then(app);

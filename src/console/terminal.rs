@@ -2,7 +2,9 @@
 
 use super::App;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::prelude::{CrosstermBackend, Terminal};
@@ -26,8 +28,13 @@ impl Screen {
                 usual(panic);
             }
         }));
-        let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?);
-        let screen = Self { terminal, has_mouse: false };
+        let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
+            BufWriter::with_capacity(1 << 16, io::stdout()),
+        ))?);
+        let screen = Self {
+            terminal,
+            has_mouse: false,
+        };
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen)?;
         // Older Windows consoles lack it.
@@ -45,7 +52,11 @@ impl Screen {
             }?;
         }
         if let Some(text) = app.clipboard.take() {
-            write!(io::stdout(), "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
+            write!(
+                io::stdout(),
+                "\x1b]52;c;{}\x07",
+                BASE64_STANDARD.encode(text)
+            )?;
         }
         self.terminal.draw(|frame| app.draw(frame)).map(drop)
     }

@@ -33,7 +33,10 @@ fn yes() -> bool {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "`from` takes a header name, a list of names, or a position counted from 1")]
+#[serde(
+    untagged,
+    expecting = "`from` takes a header name, a list of names, or a position counted from 1"
+)]
 pub enum From {
     Position(std::num::NonZeroUsize),
     Name(String),
@@ -76,7 +79,11 @@ impl Column {
     }
 
     pub fn constant(&self) -> Option<String> {
-        self.value.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        self.value.as_ref().map(|value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        })
     }
 
     pub fn rules(&self, charset: Charset) -> Rules {
@@ -105,27 +112,54 @@ impl Column {
 
     /// Adds a spelling of NULL to those that hold now.
     pub fn add_null(&mut self, spelling: &str) {
-        let usual = || if self.sql_type.is_text() { vec![String::new()] } else { vec![String::new(), "NULL".into()] };
+        let usual = || {
+            if self.sql_type.is_text() {
+                vec![String::new()]
+            } else {
+                vec![String::new(), "NULL".into()]
+            }
+        };
         let mut nulls = self.nulls.take().unwrap_or_else(usual);
         nulls.push(spelling.to_owned());
         self.nulls = Some(nulls);
     }
 
     pub(super) fn validate(&self) -> Result<(), String> {
-        if self.name.trim().is_empty() || self.name.encode_utf16().count() > 128 || self.name.contains(char::is_control) {
+        if self.name.trim().is_empty()
+            || self.name.encode_utf16().count() > 128
+            || self.name.contains(char::is_control)
+        {
             return Err("a name has 1 to 128 characters, none of them a control character".into());
         }
-        if [self.from.is_some(), self.value.is_some(), self.from_name.is_some()].iter().filter(|given| **given).count() > 1 {
+        if [
+            self.from.is_some(),
+            self.value.is_some(),
+            self.from_name.is_some(),
+        ]
+        .iter()
+        .filter(|given| **given)
+        .count()
+            > 1
+        {
             return Err("it takes only one of from, value and from_name".into());
         }
-        if self.width.is_some_and(|width| !(1..=crate::source::MAX_RECORD).contains(&width)) {
+        if self
+            .width
+            .is_some_and(|width| !(1..=crate::source::MAX_RECORD).contains(&width))
+        {
             return Err("width is at least 1 and at most the size of a record".into());
         }
-        if self.repeat.is_some_and(|repeat| !(1..=crate::source::MAX_COLUMNS).contains(&repeat) || !self.is_field()) {
-            return Err("repeat is at least 1, within the column limit, and for fields of the file".into());
+        if self.repeat.is_some_and(|repeat| {
+            !(1..=crate::source::MAX_COLUMNS).contains(&repeat) || !self.is_field()
+        }) {
+            return Err(
+                "repeat is at least 1, within the column limit, and for fields of the file".into(),
+            );
         }
         if let Some(pattern) = &self.from_name {
-            let groups = regex::Regex::new(pattern).map_err(|error| format!("from_name: {error}"))?.captures_len();
+            let groups = regex::Regex::new(pattern)
+                .map_err(|error| format!("from_name: {error}"))?
+                .captures_len();
             if groups < 2 {
                 return Err("from_name needs a group in brackets".into());
             }

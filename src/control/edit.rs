@@ -14,16 +14,23 @@ pub fn text_of(entry: &Entry) -> String {
 pub fn with_text(entry: &Entry, text: &str, folder: &Path) -> Result<Entry, String> {
     let text = text.replacen("[[entry]]", "", 1);
     let line = |error: &toml::de::Error| {
-        1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count()
+        1 + text
+            .bytes()
+            .take(error.span().map_or(0, |span| span.start))
+            .filter(|byte| *byte == b'\n')
+            .count()
     };
-    let edited = toml::from_str(&text).map_err(|error| format!("line {}: {}", line(&error), slips::explain(&error, &[])))?;
+    let edited = toml::from_str(&text)
+        .map_err(|error| format!("line {}: {}", line(&error), slips::explain(&error, &[])))?;
     checked(entry, edited, folder)
 }
 
 /// One option as the operator would type it; empty when it has its default.
 pub fn option(entry: &Entry, key: &str) -> String {
     match settings(entry, &Entry::default()).get(key) {
-        Some(Value::String(text)) if !text.value().trim().is_empty() && !text.value().contains(char::is_control) => {
+        Some(Value::String(text))
+            if !text.value().trim().is_empty() && !text.value().contains(char::is_control) =>
+        {
             text.value().clone()
         }
         Some(Value::String(text)) => serde_json::Value::from(text.value().as_str()).to_string(),
@@ -35,7 +42,11 @@ pub fn option(entry: &Entry, key: &str) -> String {
 /// `entry` with one option set from what was typed: TOML, a bare word, or a list of bare words. Nothing is the default.
 pub fn with_option(entry: &Entry, key: &str, typed: &str, folder: &Path) -> Result<Entry, String> {
     let words = Value::Array(typed.split(',').map(str::trim).collect());
-    let readings = [typed.parse::<Value>().ok(), Some(Value::from(typed)), Some(words)];
+    let readings = [
+        typed.parse::<Value>().ok(),
+        Some(Value::from(typed)),
+        Some(words),
+    ];
     let mut problem = None;
     for reading in readings.into_iter().flatten() {
         let mut table = table_of(entry);
@@ -51,7 +62,9 @@ pub fn with_option(entry: &Entry, key: &str, typed: &str, folder: &Path) -> Resu
                     "key" if edited.key.is_empty() => edited.mode = super::Mode::Append,
                     "key" => edited.mode = super::Mode::Merge,
                     "mode" if edited.mode != super::Mode::Merge => edited.key.clear(),
-                    "mode" if edited.key.is_empty() => return Err("set `key` to make this a merge".into()),
+                    "mode" if edited.key.is_empty() => {
+                        return Err("set `key` to make this a merge".into());
+                    }
                     _ => {}
                 }
                 return checked(entry, edited, folder);
@@ -65,7 +78,10 @@ pub fn with_option(entry: &Entry, key: &str, typed: &str, folder: &Path) -> Resu
 fn checked(before: &Entry, mut edited: Entry, folder: &Path) -> Result<Entry, String> {
     edited.origin = before.origin.clone();
     edited.read_format_file(folder)?;
-    edited.validate().map(|()| edited).map_err(|(_, problem)| problem)
+    edited
+        .validate()
+        .map(|()| edited)
+        .map_err(|(_, problem)| problem)
 }
 
 pub(super) fn table_of(entry: &Entry) -> Table {
@@ -88,29 +104,47 @@ pub(super) fn update(table: &mut Table, old: &Entry, new: &Entry) {
     // Columns keep their place where their number is the same, so that a renamed one keeps its comment.
     let former = |index: usize| match old.columns.len() == new.columns.len() {
         true => Some(index),
-        false => old.columns.iter().position(|column| column.name == new.columns[index].name),
+        false => old
+            .columns
+            .iter()
+            .position(|column| column.name == new.columns[index].name),
     };
     let changed = |target: &mut dyn TableLike, index: usize| {
-        let before = former(index).map(|former| column_settings(&old.columns[former])).unwrap_or_default();
+        let before = former(index)
+            .map(|former| column_settings(&old.columns[former]))
+            .unwrap_or_default();
         update_keys(target, &before, &column_settings(&new.columns[index]));
     };
-    if let Some(tables) = table.get_mut("columns").and_then(Item::as_array_of_tables_mut) {
+    if let Some(tables) = table
+        .get_mut("columns")
+        .and_then(Item::as_array_of_tables_mut)
+    {
         let place = tables.iter().next().and_then(Table::position);
         let written = std::mem::take(tables);
         for index in 0..new.columns.len() {
-            let mut column = former(index).and_then(|former| written.get(former)).cloned().unwrap_or_default();
+            let mut column = former(index)
+                .and_then(|former| written.get(former))
+                .cloned()
+                .unwrap_or_default();
             changed(&mut column, index);
             column.set_position(place);
             tables.push(column);
         }
         return;
     }
-    let written = table.get("columns").and_then(Item::as_array).cloned().unwrap_or_default();
+    let written = table
+        .get("columns")
+        .and_then(Item::as_array)
+        .cloned()
+        .unwrap_or_default();
     let one_a_line = written.is_empty() || written.to_string().contains('\n');
     let mut array = written.clone();
     array.clear();
     for index in 0..new.columns.len() {
-        let kept = former(index).and_then(|former| written.get(former)).and_then(Value::as_inline_table).cloned();
+        let kept = former(index)
+            .and_then(|former| written.get(former))
+            .and_then(Value::as_inline_table)
+            .cloned();
         let column = match kept {
             Some(mut column) => {
                 if former(index).map(|former| &old.columns[former]) != Some(&new.columns[index]) {
@@ -119,7 +153,8 @@ pub(super) fn update(table: &mut Table, old: &Entry, new: &Entry) {
                 }
                 Value::from(column)
             }
-            None => Value::from(column_settings(&new.columns[index])).decorated(if one_a_line { "\n  " } else { " " }, ""),
+            None => Value::from(column_settings(&new.columns[index]))
+                .decorated(if one_a_line { "\n  " } else { " " }, ""),
         };
         array.push_formatted(column);
     }
@@ -140,7 +175,9 @@ fn keep_comment_on_its_line(array: &mut Array, old_length: usize) {
     if trailing.contains('#')
         && let Some(first_new) = array.get_mut(old_length)
     {
-        first_new.decor_mut().set_prefix(format!("{}\n  ", trailing.trim_end()));
+        first_new
+            .decor_mut()
+            .set_prefix(format!("{}\n  ", trailing.trim_end()));
         array.set_trailing("\n");
     }
 }
@@ -149,7 +186,10 @@ fn update_keys(target: &mut dyn TableLike, old: &InlineTable, new: &InlineTable)
     for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
         target.remove(key);
     }
-    for (key, value) in new.iter().filter(|(key, value)| old.get(key).map(Value::to_string) != Some(value.to_string())) {
+    for (key, value) in new
+        .iter()
+        .filter(|(key, value)| old.get(key).map(Value::to_string) != Some(value.to_string()))
+    {
         let mut value = value.clone();
         value.decor_mut().clear();
         match target.get_mut(key).and_then(Item::as_value_mut) {
@@ -163,16 +203,26 @@ fn update_keys(target: &mut dyn TableLike, old: &InlineTable, new: &InlineTable)
 }
 
 fn column_settings(column: &Column) -> InlineTable {
-    let other_type = if column.sql_type.is_text() { crate::convert::SqlType::Bit } else { crate::convert::SqlType::LONG_TEXT };
+    let other_type = if column.sql_type.is_text() {
+        crate::convert::SqlType::Bit
+    } else {
+        crate::convert::SqlType::LONG_TEXT
+    };
     settings(column, &Column::new("", other_type))
 }
 
 /// The keys of `value` that differ from those of `default`.
 fn settings<T: Serialize>(value: &T, default: &T) -> InlineTable {
     let keys = |value: &T| {
-        value.serialize(toml_edit::ser::ValueSerializer::new()).ok().and_then(|value| value.as_inline_table().cloned())
+        value
+            .serialize(toml_edit::ser::ValueSerializer::new())
+            .ok()
+            .and_then(|value| value.as_inline_table().cloned())
     };
-    let (mut keys, default) = (keys(value).unwrap_or_default(), keys(default).unwrap_or_default());
+    let (mut keys, default) = (
+        keys(value).unwrap_or_default(),
+        keys(default).unwrap_or_default(),
+    );
     keys.retain(|key, value| default.get(key).map(Value::to_string) != Some(value.to_string()));
     keys
 }

@@ -145,17 +145,29 @@ impl Entry {
     }
 
     pub fn conventions(&self) -> Conventions {
-        Conventions { date_order: self.date_order, decimal_mark: self.decimal_mark }
+        Conventions {
+            date_order: self.date_order,
+            decimal_mark: self.decimal_mark,
+        }
     }
 
     pub fn column_mut(&mut self, name: &str) -> Option<&mut Column> {
-        self.columns.iter_mut().find(|column| column.names().iter().any(|own| same_name(own, name)))
+        self.columns
+            .iter_mut()
+            .find(|column| column.names().iter().any(|own| same_name(own, name)))
     }
 
     /// Renames a column wherever the entry names it.
     pub fn rename_column(&mut self, old: &str, new: &str) {
-        self.columns.iter_mut().filter(|column| column.name == old).for_each(|column| column.rename(new.to_owned()));
-        let total = self.count_record.iter_mut().filter_map(|record| record.total.as_mut()).map(|total| &mut total.of);
+        self.columns
+            .iter_mut()
+            .filter(|column| column.name == old)
+            .for_each(|column| column.rename(new.to_owned()));
+        let total = self
+            .count_record
+            .iter_mut()
+            .filter_map(|record| record.total.as_mut())
+            .map(|total| &mut total.of);
         self.key
             .iter_mut()
             .chain(&mut self.replace_by)
@@ -174,19 +186,49 @@ impl Entry {
 
     /// The entry for a mended rejects file, which has a header and records and only ever adds rows.
     pub fn for_mended_rejects(&self) -> Self {
-        let mode = if self.mode == Mode::Merge { Mode::Merge } else { Mode::Append };
-        let plain = Self { skip_lines: None, skip_footer: None, count_record: None, marker: None, sheet: None, ..self.clone() };
-        Self { mode, replace_by: Vec::new(), when_several: Several::Hold, ..plain }
+        let mode = if self.mode == Mode::Merge {
+            Mode::Merge
+        } else {
+            Mode::Append
+        };
+        let plain = Self {
+            skip_lines: None,
+            skip_footer: None,
+            count_record: None,
+            marker: None,
+            sheet: None,
+            ..self.clone()
+        };
+        Self {
+            mode,
+            replace_by: Vec::new(),
+            when_several: Several::Hold,
+            ..plain
+        }
     }
 
     /// What detection may take as given.
     pub fn hints(&self) -> Hints {
-        let widths: Option<Vec<_>> = self.fields().map(|column| column.width.map(FieldEnd::Width)).collect();
-        let fields = self.format.as_ref().map(|format| format.ends.clone()).or(widths.filter(|widths| !widths.is_empty()));
-        let in_order = !self.repeats() && !self.fields().any(|column| matches!(column.from, Some(From::Position(_))));
+        let widths: Option<Vec<_>> = self
+            .fields()
+            .map(|column| column.width.map(FieldEnd::Width))
+            .collect();
+        let fields = self
+            .format
+            .as_ref()
+            .map(|format| format.ends.clone())
+            .or(widths.filter(|widths| !widths.is_empty()));
+        let in_order = !self.repeats()
+            && !self
+                .fields()
+                .any(|column| matches!(column.from, Some(From::Position(_))));
         let at = self.count_record.as_ref().map(|record| record.at);
         let names = self.fields().flat_map(|column| {
-            if column.header_names().is_empty() { std::slice::from_ref(&column.name) } else { column.header_names() }
+            if column.header_names().is_empty() {
+                std::slice::from_ref(&column.name)
+            } else {
+                column.header_names()
+            }
         });
         Hints {
             encoding: self
@@ -194,10 +236,14 @@ impl Entry {
                 .as_deref()
                 .and_then(encoding::named)
                 .or(self.format.as_ref().and_then(|format| format.encoding)),
-            delimiter: self
-                .delimiter
-                .as_deref()
-                .map(|delimiter| if matches!(delimiter, "tab" | "\\t") { "\t" } else { delimiter }.to_owned()),
+            delimiter: self.delimiter.as_deref().map(|delimiter| {
+                if matches!(delimiter, "tab" | "\\t") {
+                    "\t"
+                } else {
+                    delimiter
+                }
+                .to_owned()
+            }),
             quote: self.quote.as_ref().map(|quote| quote.chars().next()),
             escape: self.escape.as_ref().map(|escape| escape.chars().next()),
             fields,
@@ -206,18 +252,29 @@ impl Entry {
             skip_footer: self.skip_footer,
             leading_control_record: at == Some(End::First),
             trailing_control_record: at == Some(End::Last),
-            names: names.chain(&self.ignore).map(|name| name_key(name)).collect(),
-            types: self.fields().filter(|_| in_order).map(|column| column.sql_type).collect(),
+            names: names
+                .chain(&self.ignore)
+                .map(|name| name_key(name))
+                .collect(),
+            types: self
+                .fields()
+                .filter(|_| in_order)
+                .map(|column| column.sql_type)
+                .collect(),
         }
     }
 
     /// Reads the format file, whose columns serve where the entry lists none. `folder` is what paths are relative to.
     pub fn read_format_file(&mut self, folder: &Path) -> Result<(), String> {
         self.format = None;
-        let Some(path) = &self.format_file else { return Ok(()) };
+        let Some(path) = &self.format_file else {
+            return Ok(());
+        };
+        let format = std::fs::read(folder.join(path))
+            .map_err(|error| error.to_string())
+            .and_then(|bytes| format_file::parse(&bytes));
         let format =
-            std::fs::read(folder.join(path)).map_err(|error| error.to_string()).and_then(|bytes| format_file::parse(&bytes));
-        let format = format.map_err(|problem| format!("format file {}: {problem}", path.display()))?;
+            format.map_err(|problem| format!("format file {}: {problem}", path.display()))?;
         if self.columns.is_empty() {
             let column = |column: &format_file::FormatColumn| Column {
                 nullable: column.nullable,
@@ -236,31 +293,65 @@ impl Entry {
             return wrong("table", "an entry needs `table`, the table to load".into());
         }
         if self.pattern.is_empty() && matches!(self.origin, Origin::ControlFile | Origin::Draft) {
-            return wrong("match", "an entry needs `match`, a pattern such as \"orders_*.csv\"".into());
+            return wrong(
+                "match",
+                "an entry needs `match`, a pattern such as \"orders_*.csv\"".into(),
+            );
         }
         if let Err(error) = globset::Glob::new(&self.pattern) {
             return wrong("match", error.to_string());
         }
         if (self.mode == Mode::Merge) == self.key.is_empty() {
-            return wrong(if self.key.is_empty() { "mode" } else { "key" }, "mode = \"merge\" and `key` go together".into());
+            return wrong(
+                if self.key.is_empty() { "mode" } else { "key" },
+                "mode = \"merge\" and `key` go together".into(),
+            );
         }
         if !self.replace_by.is_empty() && self.mode != Mode::Append {
             return wrong("replace_by", "replace_by is for mode = \"append\"".into());
         }
         if self.when_several != Several::Hold && !self.mode.replaces() {
-            return wrong("when_several", "when_several is for mode = \"replace\" or \"recreate\"".into());
+            return wrong(
+                "when_several",
+                "when_several is for mode = \"replace\" or \"recreate\"".into(),
+            );
         }
         for (word, mark) in [("quote", &self.quote), ("escape", &self.escape)] {
-            if mark.as_ref().is_some_and(|mark| mark.len() > 1 || mark.starts_with(|c: char| !c.is_ascii_punctuation())) {
-                return wrong(word, format!("{word} is one ASCII punctuation mark, or \"\" for none"));
+            if mark.as_ref().is_some_and(|mark| {
+                mark.len() > 1 || mark.starts_with(|c: char| !c.is_ascii_punctuation())
+            }) {
+                return wrong(
+                    word,
+                    format!("{word} is one ASCII punctuation mark, or \"\" for none"),
+                );
             }
         }
-        if self.delimiter.as_ref().is_some_and(|delimiter| delimiter.contains(['\r', '\n'])) {
+        if self
+            .delimiter
+            .as_ref()
+            .is_some_and(|delimiter| delimiter.contains(['\r', '\n']))
+        {
             return wrong("delimiter", "a delimiter cannot hold a line break".into());
         }
-        if let Some(label) = self.encoding.as_ref().filter(|label| encoding::named(label).is_none()) {
-            let usual = ["utf-8", "utf-16le", "utf-16be", "windows-1250", "windows-1251", "windows-1252", "shift_jis", "gbk"];
-            return wrong("encoding", format!("unknown encoding `{label}`{}", suggestion(label, usual)));
+        if let Some(label) = self
+            .encoding
+            .as_ref()
+            .filter(|label| encoding::named(label).is_none())
+        {
+            let usual = [
+                "utf-8",
+                "utf-16le",
+                "utf-16be",
+                "windows-1250",
+                "windows-1251",
+                "windows-1252",
+                "shift_jis",
+                "gbk",
+            ];
+            return wrong(
+                "encoding",
+                format!("unknown encoding `{label}`{}", suggestion(label, usual)),
+            );
         }
         self.validate_columns()
     }
@@ -268,26 +359,59 @@ impl Entry {
     fn validate_columns(&self) -> Result<(), (String, String)> {
         let mut names = std::collections::HashSet::new();
         for column in &self.columns {
-            let repeated = || column.names().iter().any(|name| !names.insert(name.to_lowercase()));
+            let repeated = || {
+                column
+                    .names()
+                    .iter()
+                    .any(|name| !names.insert(name.to_lowercase()))
+            };
             let checked = column
                 .validate()
                 .map(|()| repeated)
-                .and_then(|mut repeated| if repeated() { Err("the name is used twice".into()) } else { Ok(()) });
-            checked.map_err(|problem| (format!("\"{}\"", column.name), format!("column {}: {problem}", column.name)))?;
+                .and_then(|mut repeated| {
+                    if repeated() {
+                        Err("the name is used twice".into())
+                    } else {
+                        Ok(())
+                    }
+                });
+            checked.map_err(|problem| {
+                (
+                    format!("\"{}\"", column.name),
+                    format!("column {}: {problem}", column.name),
+                )
+            })?;
         }
         let count = |has: fn(&Column) -> bool| self.fields().filter(|column| has(column)).count();
-        let (widths, repeats) = (count(|column| column.width.is_some()), count(|column| column.repeat.is_some()));
+        let (widths, repeats) = (
+            count(|column| column.width.is_some()),
+            count(|column| column.repeat.is_some()),
+        );
         if widths > 0 && (widths < count(|_| true) || repeats > 0) {
-            return Err(("width".into(), "in a fixed-width entry every field has a width, and none repeats".into()));
+            return Err((
+                "width".into(),
+                "in a fixed-width entry every field has a width, and none repeats".into(),
+            ));
         }
         if repeats > 1 || names.len() > crate::source::MAX_COLUMNS {
             return Err((
                 "columns".into(),
-                format!("an entry has at most {} columns, and only one repeats", crate::source::MAX_COLUMNS),
+                format!(
+                    "an entry has at most {} columns, and only one repeats",
+                    crate::source::MAX_COLUMNS
+                ),
             ));
         }
-        let total = self.count_record.as_ref().and_then(|record| record.total.as_ref()).map(|total| &total.of);
-        let named = self.key.iter().map(|name| ("key", name)).chain(self.replace_by.iter().map(|name| ("replace_by", name)));
+        let total = self
+            .count_record
+            .as_ref()
+            .and_then(|record| record.total.as_ref())
+            .map(|total| &total.of);
+        let named = self
+            .key
+            .iter()
+            .map(|name| ("key", name))
+            .chain(self.replace_by.iter().map(|name| ("replace_by", name)));
         match named
             .chain(total.map(|name| ("count_record", name)))
             .find(|(_, name)| !names.is_empty() && !names.contains(&name.to_lowercase()))
@@ -309,7 +433,9 @@ impl Column {
     pub fn names(&self) -> Vec<String> {
         match self.repeat {
             None => vec![self.name.clone()],
-            Some(repeat) => (1..=repeat).map(|number| format!("{}{number}", self.name)).collect(),
+            Some(repeat) => (1..=repeat)
+                .map(|number| format!("{}{number}", self.name))
+                .collect(),
         }
     }
 }
@@ -343,7 +469,12 @@ impl Lineage {
     }
 
     pub fn sql_type(self) -> SqlType {
-        [SqlType::Int, SqlType::DateTime2(0), SqlType::nvarchar(Length::Of(520)), SqlType::BigInt][self as usize]
+        [
+            SqlType::Int,
+            SqlType::DateTime2(0),
+            SqlType::nvarchar(Length::Of(520)),
+            SqlType::BigInt,
+        ][self as usize]
     }
 }
 
@@ -360,12 +491,16 @@ impl TryFrom<toml::Value> for Allowance {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let rows = value.as_integer().and_then(|rows| rows.try_into().ok()).map(Self::Rows);
+        let rows = value
+            .as_integer()
+            .and_then(|rows| rows.try_into().ok())
+            .map(Self::Rows);
         let percent = value
             .as_str()
             .and_then(|text| text.strip_suffix('%')?.trim().parse().ok())
             .filter(|share| (0.0..=100.0).contains(share));
-        rows.or(percent.map(Self::Percent)).ok_or("expected a number of rows, or a share such as \"2%\"")
+        rows.or(percent.map(Self::Percent))
+            .ok_or("expected a number of rows, or a share such as \"2%\"")
     }
 }
 

@@ -20,8 +20,14 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
 }
 
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
-    let file: ControlFile = toml::from_str(text).map_err(|error| slips::in_file(path, text, &error, &[]))?;
-    let starts: Vec<usize> = file.entry.iter().map(|entry| entry.span().start).chain([text.len()]).collect();
+    let file: ControlFile =
+        toml::from_str(text).map_err(|error| slips::in_file(path, text, &error, &[]))?;
+    let starts: Vec<usize> = file
+        .entry
+        .iter()
+        .map(|entry| entry.span().start)
+        .chain([text.len()])
+        .collect();
     let complete = |(index, entry): (usize, toml::Spanned<Entry>)| {
         let (start, mut entry) = (starts[index], entry.into_inner());
         let own_text = text.get(start..starts[index + 1]).unwrap_or("");
@@ -29,15 +35,22 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
             .read_format_file(folder_of(path))
             .map_err(|problem| ("format_file".to_owned(), problem))
             .and_then(|()| entry.validate());
-        checked
-            .map(|()| entry)
-            .map_err(|(word, problem)| slips::at(path, text, start + own_text.find(&word).unwrap_or(0), &problem))
+        checked.map(|()| entry).map_err(|(word, problem)| {
+            slips::at(
+                path,
+                text,
+                start + own_text.find(&word).unwrap_or(0),
+                &problem,
+            )
+        })
     };
     file.entry.into_iter().enumerate().map(complete).collect()
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Saves `new` in place of `old`, or at the end if `old` was not from this file. Returns it as saved.
@@ -64,47 +77,95 @@ impl Editor {
     pub fn open(path: &Path) -> Result<Self> {
         // A link to a shared control file stays a link.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let lock_path = folder_of(&path).join(format!(".{}.lock", path.file_name().unwrap_or_default().display()));
-        let lock = File::options().create(true).append(true).read(true).open(lock_path);
-        let lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::file(&path, error))?;
+        let lock_path = folder_of(&path).join(format!(
+            ".{}.lock",
+            path.file_name().unwrap_or_default().display()
+        ));
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(lock_path);
+        let lock = lock
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(|error| Error::file(&path, error))?;
         let text = slips::read(&path)?.unwrap_or_default();
         let entries = parse(&path, &text)?;
-        let mut document: DocumentMut = text.parse().map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
-        let preamble = if entries.is_empty() { std::mem::take(&mut document).to_string() } else { String::new() };
-        Ok(Self { path, lock, text, preamble, document, entries, changed: Vec::new() })
+        let mut document: DocumentMut = text
+            .parse()
+            .map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
+        let preamble = if entries.is_empty() {
+            std::mem::take(&mut document).to_string()
+        } else {
+            String::new()
+        };
+        Ok(Self {
+            path,
+            lock,
+            text,
+            preamble,
+            document,
+            entries,
+            changed: Vec::new(),
+        })
     }
 
     /// As `save`. A refusal leaves the other changes standing.
     pub fn put(&mut self, old: Option<&Entry>, new: &Entry) -> Result<Entry> {
-        let mut new = Entry { origin: Origin::ControlFile, ..new.clone() };
+        let mut new = Entry {
+            origin: Origin::ControlFile,
+            ..new.clone()
+        };
         if new.pattern.is_empty() {
             new.pattern = super::names::pattern_for_name(new.name());
         }
-        new.validate().map_err(|(_, problem)| Error::Refused(problem))?;
+        new.validate()
+            .map_err(|(_, problem)| Error::Refused(problem))?;
         let (path, entries) = (self.path.display(), &mut self.entries);
         if entries.contains(&new) {
             return Ok(new);
         }
-        let tables = self.document.entry("entry").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+        let tables = self
+            .document
+            .entry("entry")
+            .or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
         let Some(tables) = tables.as_array_of_tables_mut() else {
             refuse!("{path} must list its entries as [[entry]] tables to be edited");
         };
         match old.filter(|old| old.origin == Origin::ControlFile) {
             Some(old) => {
-                let found = entries.iter().position(|entry| entry == old).and_then(|index| Some((index, tables.get_mut(index)?)));
+                let found = entries
+                    .iter()
+                    .position(|entry| entry == old)
+                    .and_then(|index| Some((index, tables.get_mut(index)?)));
                 let Some((index, table)) = found else {
-                    refuse!("entry {} was changed in {path} since you opened it; nothing was saved", old.name())
+                    refuse!(
+                        "entry {} was changed in {path} since you opened it; nothing was saved",
+                        old.name()
+                    )
                 };
                 edit::update(table, old, &new);
                 entries[index] = new.clone();
                 self.changed.push(index);
             }
-            None if entries.iter().any(|entry| entry.pattern == new.pattern && entry.sheet == new.sheet) => {
-                refuse!("{path} already has an entry for {}; nothing was saved", new.pattern)
+            None if entries
+                .iter()
+                .any(|entry| entry.pattern == new.pattern && entry.sheet == new.sheet) =>
+            {
+                refuse!(
+                    "{path} already has an entry for {}; nothing was saved",
+                    new.pattern
+                )
             }
             None => {
                 let mut table = edit::table_of(&new);
-                table.decor_mut().set_prefix(if entries.is_empty() && self.text.trim().is_empty() { "" } else { "\n" });
+                table.decor_mut().set_prefix(
+                    if entries.is_empty() && self.text.trim().is_empty() {
+                        ""
+                    } else {
+                        "\n"
+                    },
+                );
                 tables.push(table);
                 self.changed.push(entries.len());
                 entries.push(new.clone());
@@ -121,14 +182,34 @@ impl Editor {
         if self.text.contains("\r\n") {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        if !parse(path, &text).is_ok_and(|read| self.changed.iter().all(|index| read.get(*index) == self.entries.get(*index))) {
-            refuse!("the entry would not read back from {} as edited; nothing was saved", path.display());
+        if !parse(path, &text).is_ok_and(|read| {
+            self.changed
+                .iter()
+                .all(|index| read.get(*index) == self.entries.get(*index))
+        }) {
+            refuse!(
+                "the entry would not read back from {} as edited; nothing was saved",
+                path.display()
+            );
         }
         let failed = |error| Error::file(path, error);
-        let permissions = path.metadata().or_else(|_| self.lock.metadata()).map_err(failed)?.permissions();
+        let permissions = path
+            .metadata()
+            .or_else(|_| self.lock.metadata())
+            .map_err(failed)?
+            .permissions();
         let mut temporary = tempfile::NamedTempFile::new_in(folder_of(path)).map_err(failed)?;
-        temporary.as_file().set_permissions(permissions).map_err(failed)?;
-        temporary.write_all(text.as_bytes()).and_then(|()| temporary.as_file().sync_all()).map_err(failed)?;
-        temporary.persist(path).map(drop).map_err(|error| failed(error.error))
+        temporary
+            .as_file()
+            .set_permissions(permissions)
+            .map_err(failed)?;
+        temporary
+            .write_all(text.as_bytes())
+            .and_then(|()| temporary.as_file().sync_all())
+            .map_err(failed)?;
+        temporary
+            .persist(path)
+            .map(drop)
+            .map_err(|error| failed(error.error))
     }
 }

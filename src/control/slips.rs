@@ -5,25 +5,41 @@ use crate::words::suggestion;
 use std::path::Path;
 
 pub fn at(path: &Path, text: &str, offset: usize, problem: &str) -> Error {
-    let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+    let line = 1 + text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count();
     Error::Setup(format!("{}:{line}: {problem}", path.display()))
 }
 
 pub fn in_file(path: &Path, text: &str, error: &toml::de::Error, more_words: &[&str]) -> Error {
-    at(path, text, error.span().map_or(0, |span| span.start), &explain(error, more_words))
+    at(
+        path,
+        text,
+        error.span().map_or(0, |span| span.start),
+        &explain(error, more_words),
+    )
 }
 
 /// Turns serde's list of every valid word into the one that was meant.
 pub fn explain(error: &toml::de::Error, more_words: &[&str]) -> String {
     let message = error.message().trim();
     let mut words = message.split('`').skip(1).step_by(2);
-    let kind = [("unknown field", "unknown setting"), ("unknown variant", "unknown value")]
-        .into_iter()
-        .find(|(start, _)| message.starts_with(start));
-    let (Some((_, kind)), Some(slip)) = (kind, words.next()) else { return message.to_owned() };
+    let kind = [
+        ("unknown field", "unknown setting"),
+        ("unknown variant", "unknown value"),
+    ]
+    .into_iter()
+    .find(|(start, _)| message.starts_with(start));
+    let (Some((_, kind)), Some(slip)) = (kind, words.next()) else {
+        return message.to_owned();
+    };
     let words: Vec<&str> = words.chain(more_words.iter().copied()).collect();
     match suggestion(slip, words.iter().copied()) {
-        nearest if nearest.is_empty() => format!("{kind} `{slip}`; expected one of {}", words.join(", ")),
+        nearest if nearest.is_empty() => {
+            format!("{kind} `{slip}`; expected one of {}", words.join(", "))
+        }
         nearest => format!("{kind} `{slip}`{nearest}"),
     }
 }

@@ -34,7 +34,9 @@ pub enum Cause {
 impl Cause {
     pub fn reason(self, expected: Option<SqlType>) -> String {
         let name = || expected.map_or("the column".to_owned(), |sql_type| sql_type.to_string());
-        let whole = expected.and_then(SqlType::exact_range).is_some_and(|(_, _, scale)| scale == 0);
+        let whole = expected
+            .and_then(SqlType::exact_range)
+            .is_some_and(|(_, _, scale)| scale == 0);
         match self {
             Self::Required => "empty, but a value is required".into(),
             Self::NotNumber if whole => "not a whole number".into(),
@@ -56,7 +58,9 @@ impl Cause {
             Self::Encoding => "has bytes that are not valid in the file's encoding".into(),
             Self::Width => "wrong number of fields".into(),
             Self::Quote => "a quote is never closed".into(),
-            Self::Footer => "looks like a total or a note: skip_footer = 1 skips it, 0 loads it".into(),
+            Self::Footer => {
+                "looks like a total or a note: skip_footer = 1 skips it, 0 loads it".into()
+            }
             Self::RepeatedKey => "repeats the key of an earlier line".into(),
             Self::ExistingKey => "the table already has a row with this key".into(),
             Self::NoParent => "no such row in the table that it refers to".into(),
@@ -66,11 +70,17 @@ impl Cause {
 
     /// The word stored in the error table.
     pub fn code(self) -> String {
-        serde_json::to_value(self).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+        serde_json::to_value(self)
+            .ok()
+            .and_then(|word| word.as_str().map(str::to_owned))
+            .unwrap_or_default()
     }
 
     /// Whether only the database can find it, so that it may go away without a change to file or entry.
     pub fn is_found_by_database(self) -> bool {
-        matches!(self, Self::RepeatedKey | Self::ExistingKey | Self::NoParent | Self::Rule)
+        matches!(
+            self,
+            Self::RepeatedKey | Self::ExistingKey | Self::NoParent | Self::Rule
+        )
     }
 }

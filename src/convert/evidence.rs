@@ -40,7 +40,10 @@ pub struct Conventions {
 
 impl Conventions {
     pub fn or(self, other: Self) -> Self {
-        Self { date_order: self.date_order.or(other.date_order), decimal_mark: self.decimal_mark.or(other.decimal_mark) }
+        Self {
+            date_order: self.date_order.or(other.date_order),
+            decimal_mark: self.decimal_mark.or(other.decimal_mark),
+        }
     }
 }
 
@@ -84,27 +87,42 @@ impl Topic {
     /// What `text` is under `conventions`, spelled so that nobody can take it two ways.
     pub fn spell(self, text: &str, conventions: Conventions) -> Option<String> {
         match self {
-            Self::DateOrder | Self::YearPlace => {
-                Some(moment::read(text, conventions.date_order?)?.date?.format("%-d %b %Y").to_string())
-            }
-            Self::DecimalMark => Some(format!("about {:.0}", number::read(text, conventions.decimal_mark?)?.to_f64())),
+            Self::DateOrder | Self::YearPlace => Some(
+                moment::read(text, conventions.date_order?)?
+                    .date?
+                    .format("%-d %b %Y")
+                    .to_string(),
+            ),
+            Self::DecimalMark => Some(format!(
+                "about {:.0}",
+                number::read(text, conventions.decimal_mark?)?.to_f64()
+            )),
         }
     }
 }
 
 impl std::fmt::Display for Question {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (column, example) = (&self.column, self.examples.first().map_or("", String::as_str));
+        let (column, example) = (
+            &self.column,
+            self.examples.first().map_or("", String::as_str),
+        );
         match self.topic {
             Topic::DateOrder => {
-                write!(out, "{example} in {column} could be day first or month first: set date_order = \"dmy\" or \"mdy\"")
+                write!(
+                    out,
+                    "{example} in {column} could be day first or month first: set date_order = \"dmy\" or \"mdy\""
+                )
             }
             Topic::YearPlace => write!(
                 out,
                 "{example} in {column} could start or end with its year: set date_order = \"ymd\", \"dmy\" or \"mdy\""
             ),
             Topic::DecimalMark => {
-                write!(out, "{example} in {column} could have decimals or thousands: set decimal_mark = \".\" or \",\"")
+                write!(
+                    out,
+                    "{example} in {column} could have decimals or thousands: set decimal_mark = \".\" or \",\""
+                )
             }
         }
     }
@@ -113,7 +131,10 @@ impl std::fmt::Display for Question {
 impl Evidence {
     /// For a caller that will not look at it, which spares the second reading of a value.
     pub fn unwatched() -> Self {
-        Self { unwatched: true, ..Self::default() }
+        Self {
+            unwatched: true,
+            ..Self::default()
+        }
     }
 
     /// Notes a value that has a decimal mark and `decimals` digits after it, and nothing else but a minus.
@@ -133,9 +154,18 @@ impl Evidence {
 
     pub(super) fn see_number(&mut self, text: &str) {
         // `11,` shows no mark when it is read with a comma, so it must show none when it is read with a dot.
-        let ends_in_mark = |mark| number::plain(text.as_bytes(), mark).is_some_and(|number| number.exponent == 0);
-        if !self.unwatched && text.contains(['.', ',']) && !ends_in_mark(b'.') && !ends_in_mark(b',') {
-            self.see_readings(text, [DecimalMark::Dot, DecimalMark::Comma].map(|mark| number::read(text, mark).is_some()));
+        let ends_in_mark =
+            |mark| number::plain(text.as_bytes(), mark).is_some_and(|number| number.exponent == 0);
+        if !self.unwatched
+            && text.contains(['.', ','])
+            && !ends_in_mark(b'.')
+            && !ends_in_mark(b',')
+        {
+            self.see_readings(
+                text,
+                [DecimalMark::Dot, DecimalMark::Comma]
+                    .map(|mark| number::read(text, mark).is_some()),
+            );
         }
     }
 
@@ -157,7 +187,9 @@ impl Evidence {
         if self.unwatched {
             return;
         }
-        match [DateOrder::Dmy, DateOrder::Mdy].map(|order| moment::read(text, order).filter(|written| written.by_order)) {
+        match [DateOrder::Dmy, DateOrder::Mdy]
+            .map(|order| moment::read(text, order).filter(|written| written.by_order))
+        {
             [Some(a), Some(b)] if a != b => self.dates.see_either(text),
             [Some(_), None] => self.dates.only[0] += 1,
             [None, Some(_)] => self.dates.only[1] += 1,
@@ -169,7 +201,10 @@ impl Evidence {
     #[inline]
     pub(super) fn see_read_date(&mut self, text: &str, date: chrono::NaiveDate, order: DateOrder) {
         use chrono::Datelike;
-        if matches!(text.as_bytes(), [_, _, b'-', _, _, b'-', _, _] | [_, _, b'-', _, _, b'-', _, _, b' ' | b'T', ..]) {
+        if matches!(
+            text.as_bytes(),
+            [_, _, b'-', _, _, b'-', _, _] | [_, _, b'-', _, _, b'-', _, _, b' ' | b'T', ..]
+        ) {
             match moment::read(text, DateOrder::Ymd) {
                 Some(_) => self.short_dates.see_either(text),
                 None => self.short_dates.only[0] += 1,
@@ -184,9 +219,11 @@ impl Evidence {
 
     pub fn add(&mut self, other: &Self) {
         self.doubtful_comma |= other.doubtful_comma;
-        for (mine, theirs) in
-            [(&mut self.dates, &other.dates), (&mut self.short_dates, &other.short_dates), (&mut self.numbers, &other.numbers)]
-        {
+        for (mine, theirs) in [
+            (&mut self.dates, &other.dates),
+            (&mut self.short_dates, &other.short_dates),
+            (&mut self.numbers, &other.numbers),
+        ] {
             mine.only = [mine.only[0] + theirs.only[0], mine.only[1] + theirs.only[1]];
             theirs.either.iter().for_each(|text| mine.see_either(text));
         }
@@ -203,20 +240,42 @@ impl Votes {
 
     /// Whether the second reading won. Where values could go either way, the winner needs `lead` times the loser's votes.
     fn winner(&self, lead: u64) -> Option<bool> {
-        let (most, least) = (self.only[0].max(self.only[1]), self.only[0].min(self.only[1]));
-        (most > 0 && (self.either.is_empty() || most >= least.saturating_mul(lead))).then_some(self.only[1] > self.only[0])
+        let (most, least) = (
+            self.only[0].max(self.only[1]),
+            self.only[0].min(self.only[1]),
+        );
+        (most > 0 && (self.either.is_empty() || most >= least.saturating_mul(lead)))
+            .then_some(self.only[1] > self.only[0])
     }
 }
 
 /// Settles each column from its own values, then from the others'. `given` conventions stand.
 /// `semicolons` says that the file's delimiter makes a decimal comma as likely as a dot.
-pub fn settle(columns: &[(&str, SqlType, Conventions, &Evidence)], semicolons: bool) -> (Vec<Conventions>, Option<Question>) {
+pub fn settle(
+    columns: &[(&str, SqlType, Conventions, &Evidence)],
+    semicolons: bool,
+) -> (Vec<Conventions>, Option<Question>) {
     let own = |evidence: &Evidence| Conventions {
         // A column with dates of both orders has often been through a spreadsheet; no majority makes the rest safe.
-        date_order: evidence.dates.winner(u64::MAX).map(|second| if second { DateOrder::Mdy } else { DateOrder::Dmy }),
-        decimal_mark: evidence.numbers.winner(20).map(|second| if second { DecimalMark::Comma } else { DecimalMark::Dot }),
+        date_order: evidence.dates.winner(u64::MAX).map(|second| {
+            if second {
+                DateOrder::Mdy
+            } else {
+                DateOrder::Dmy
+            }
+        }),
+        decimal_mark: evidence.numbers.winner(20).map(|second| {
+            if second {
+                DecimalMark::Comma
+            } else {
+                DecimalMark::Dot
+            }
+        }),
     };
-    let known: Vec<Conventions> = columns.iter().map(|(_, _, given, evidence)| given.or(own(evidence))).collect();
+    let known: Vec<Conventions> = columns
+        .iter()
+        .map(|(_, _, given, evidence)| given.or(own(evidence)))
+        .collect();
     let shared = Conventions {
         date_order: unanimous(known.iter().filter_map(|known| known.date_order)),
         decimal_mark: unanimous(known.iter().filter_map(|known| known.decimal_mark)),
@@ -226,9 +285,16 @@ pub fn settle(columns: &[(&str, SqlType, Conventions, &Evidence)], semicolons: b
     for (&(name, sql_type, given, evidence), mut known) in columns.iter().zip(known) {
         let (dates, numbers) = (&evidence.dates, &evidence.numbers);
         let mut ask = |topic, votes: &Votes| {
-            _ = question.get_or_insert(Question { topic, column: name.into(), examples: votes.either.clone() })
+            _ = question.get_or_insert(Question {
+                topic,
+                column: name.into(),
+                examples: votes.either.clone(),
+            })
         };
-        if given.date_order.is_none() && !evidence.short_dates.either.is_empty() && evidence.short_dates.only[0] == 0 {
+        if given.date_order.is_none()
+            && !evidence.short_dates.either.is_empty()
+            && evidence.short_dates.only[0] == 0
+        {
             ask(Topic::YearPlace, &evidence.short_dates);
         }
         if known.date_order.is_none() && !dates.either.is_empty() {
@@ -240,7 +306,9 @@ pub fn settle(columns: &[(&str, SqlType, Conventions, &Evidence)], semicolons: b
         if known.decimal_mark.is_none() && !numbers.either.is_empty() {
             let mixed = numbers.only != [0, 0];
             known.decimal_mark = shared.decimal_mark.filter(|_| !mixed);
-            if known.decimal_mark.is_none() && (mixed || semicolons || (evidence.doubtful_comma && !sql_type.is_integer())) {
+            if known.decimal_mark.is_none()
+                && (mixed || semicolons || (evidence.doubtful_comma && !sql_type.is_integer()))
+            {
                 ask(Topic::DecimalMark, numbers);
             }
         }

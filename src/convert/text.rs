@@ -16,7 +16,10 @@ pub enum Charset {
 
 impl Charset {
     pub fn of_code_page(number: i64) -> Self {
-        u16::try_from(number).ok().and_then(codepage::to_encoding_no_replacement).map_or(Self::Ascii, Self::CodePage)
+        u16::try_from(number)
+            .ok()
+            .and_then(codepage::to_encoding_no_replacement)
+            .map_or(Self::Ascii, Self::CodePage)
     }
 
     /// The length of `text` as the column counts it.
@@ -28,7 +31,8 @@ impl Charset {
             Self::CodePage(encoding) => {
                 let (mut encoder, mut rest, mut length) = (encoding.new_encoder(), text, 0);
                 loop {
-                    let (result, read, written) = encoder.encode_from_utf8_without_replacement(rest, &mut [0; 256], true);
+                    let (result, read, written) =
+                        encoder.encode_from_utf8_without_replacement(rest, &mut [0; 256], true);
                     (rest, length) = (&rest[read..], length + written);
                     match result {
                         EncoderResult::InputEmpty => return Ok(length),
@@ -43,6 +47,8 @@ impl Charset {
     /// The length of `text` in an `nchar` or `nvarchar` column.
     #[inline]
     pub fn utf16_length(text: &[u8]) -> usize {
-        text.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+        text.iter()
+            .map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0))
+            .sum()
     }
 }

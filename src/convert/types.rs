@@ -12,7 +12,10 @@ pub enum SqlType {
     SmallInt,
     Int,
     BigInt,
-    Decimal { precision: u8, scale: u8 },
+    Decimal {
+        precision: u8,
+        scale: u8,
+    },
     Money,
     SmallMoney,
     Real,
@@ -23,9 +26,16 @@ pub enum SqlType {
     DateTime,
     DateTime2(u8),
     DateTimeOffset(u8),
-    Text { unicode: bool, fixed: bool, length: Length },
+    Text {
+        unicode: bool,
+        fixed: bool,
+        length: Length,
+    },
     Guid,
-    Binary { fixed: bool, length: Length },
+    Binary {
+        fixed: bool,
+        length: Length,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,7 +83,11 @@ impl SqlType {
     pub const LONG_TEXT: Self = Self::nvarchar(Length::Max);
 
     pub const fn nvarchar(length: Length) -> Self {
-        Self::Text { unicode: true, fixed: false, length }
+        Self::Text {
+            unicode: true,
+            fixed: false,
+            length,
+        }
     }
 
     pub fn is_text(self) -> bool {
@@ -81,7 +95,10 @@ impl SqlType {
     }
 
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::TinyInt | Self::SmallInt | Self::Int | Self::BigInt)
+        matches!(
+            self,
+            Self::TinyInt | Self::SmallInt | Self::Int | Self::BigInt
+        )
     }
 
     pub fn is_number(self) -> bool {
@@ -123,16 +140,36 @@ impl SqlType {
     pub fn holds(self, other: Self) -> bool {
         use SqlType::*;
         if let (Some(wide), Some(narrow)) = (self.exact_range(), other.exact_range()) {
-            let shift = |units: i128| units.checked_mul(10i128.checked_pow(wide.2.checked_sub(narrow.2)?.into())?);
-            return shift(narrow.0).is_some_and(|least| least >= wide.0) && shift(narrow.1).is_some_and(|most| most <= wide.1);
+            let shift = |units: i128| {
+                units.checked_mul(10i128.checked_pow(wide.2.checked_sub(narrow.2)?.into())?)
+            };
+            return shift(narrow.0).is_some_and(|least| least >= wide.0)
+                && shift(narrow.1).is_some_and(|most| most <= wide.1);
         }
         match (self, other) {
-            (Text { unicode, length, .. }, Text { unicode: was, length: old, .. }) => length >= old && (unicode || !was),
-            (Binary { fixed: false, length }, Binary { length: old, .. }) => length >= old,
+            (
+                Text {
+                    unicode, length, ..
+                },
+                Text {
+                    unicode: was,
+                    length: old,
+                    ..
+                },
+            ) => length >= old && (unicode || !was),
+            (
+                Binary {
+                    fixed: false,
+                    length,
+                },
+                Binary { length: old, .. },
+            ) => length >= old,
             (Time(wide), Time(narrow))
             | (DateTime2(wide), DateTime2(narrow))
             | (DateTimeOffset(wide), DateTimeOffset(narrow)) => wide >= narrow,
-            (DateTime2(_), Date | SmallDateTime) | (DateTime2(3..), DateTime) | (Float, Real) => true,
+            (DateTime2(_), Date | SmallDateTime) | (DateTime2(3..), DateTime) | (Float, Real) => {
+                true
+            }
             _ => self == other,
         }
     }
@@ -145,7 +182,10 @@ impl FromStr for SqlType {
         let lower = text.to_lowercase();
         let (name, sizes): (&str, Vec<&str>) = match lower.split_once('(') {
             Some((name, rest)) => {
-                let inside = rest.trim_end().strip_suffix(')').ok_or_else(|| format!("`{text}` lacks its closing bracket"))?;
+                let inside = rest
+                    .trim_end()
+                    .strip_suffix(')')
+                    .ok_or_else(|| format!("`{text}` lacks its closing bracket"))?;
                 (name.trim(), inside.split(',').map(str::trim).collect())
             }
             None => (lower.trim(), Vec::new()),
@@ -171,25 +211,67 @@ impl FromStr for SqlType {
             "bigint" => (Self::BigInt, 0),
             "decimal" | "numeric" => {
                 let precision = size(0, Some(18), 1, 38)?;
-                (Self::Decimal { precision: precision as u8, scale: size(1, Some(0), 0, precision)? as u8 }, 2)
+                (
+                    Self::Decimal {
+                        precision: precision as u8,
+                        scale: size(1, Some(0), 0, precision)? as u8,
+                    },
+                    2,
+                )
             }
             "money" => (Self::Money, 0),
             "smallmoney" => (Self::SmallMoney, 0),
             "real" => (Self::Real, 0),
-            "float" => (if size(0, Some(53), 1, 53)? <= 24 { Self::Real } else { Self::Float }, 1),
+            "float" => (
+                if size(0, Some(53), 1, 53)? <= 24 {
+                    Self::Real
+                } else {
+                    Self::Float
+                },
+                1,
+            ),
             "date" => (Self::Date, 0),
             "time" => (Self::Time(scale()?), 1),
             "smalldatetime" => (Self::SmallDateTime, 0),
             "datetime" => (Self::DateTime, 0),
             "datetime2" => (Self::DateTime2(scale()?), 1),
             "datetimeoffset" => (Self::DateTimeOffset(scale()?), 1),
-            "char" | "varchar" => (Self::Text { unicode: false, fixed, length: length(8000)? }, 1),
-            "nchar" | "nvarchar" => (Self::Text { unicode: true, fixed, length: length(4000)? }, 1),
+            "char" | "varchar" => (
+                Self::Text {
+                    unicode: false,
+                    fixed,
+                    length: length(8000)?,
+                },
+                1,
+            ),
+            "nchar" | "nvarchar" => (
+                Self::Text {
+                    unicode: true,
+                    fixed,
+                    length: length(4000)?,
+                },
+                1,
+            ),
             "uniqueidentifier" => (Self::Guid, 0),
-            "binary" | "varbinary" => (Self::Binary { fixed, length: length(8000)? }, 1),
-            _ => return Err(format!("unknown type `{name}`{}", suggestion(name, Self::NAMES))),
+            "binary" | "varbinary" => (
+                Self::Binary {
+                    fixed,
+                    length: length(8000)?,
+                },
+                1,
+            ),
+            _ => {
+                return Err(format!(
+                    "unknown type `{name}`{}",
+                    suggestion(name, Self::NAMES)
+                ));
+            }
         };
-        if sizes.len() > takes { Err(format!("`{text}` has more sizes than {name} takes")) } else { Ok(found) }
+        if sizes.len() > takes {
+            Err(format!("`{text}` has more sizes than {name} takes"))
+        } else {
+            Ok(found)
+        }
     }
 }
 
@@ -213,8 +295,17 @@ impl fmt::Display for SqlType {
             Self::DateTime => out.write_str("datetime"),
             Self::DateTime2(scale) => write!(out, "datetime2({scale})"),
             Self::DateTimeOffset(scale) => write!(out, "datetimeoffset({scale})"),
-            Self::Text { unicode, fixed, length } => {
-                write!(out, "{}{}char({length})", if unicode { "n" } else { "" }, varying(fixed))
+            Self::Text {
+                unicode,
+                fixed,
+                length,
+            } => {
+                write!(
+                    out,
+                    "{}{}char({length})",
+                    if unicode { "n" } else { "" },
+                    varying(fixed)
+                )
             }
             Self::Guid => out.write_str("uniqueidentifier"),
             Self::Binary { fixed, length } => write!(out, "{}binary({length})", varying(fixed)),

@@ -47,11 +47,16 @@ impl Value<'_> {
                 out.push_str(if whole.is_empty() { "0" } else { whole });
                 if scale > 0 {
                     out.push('.');
-                    out.extend(std::iter::repeat_n('0', usize::from(scale) - fraction.len()));
+                    out.extend(std::iter::repeat_n(
+                        '0',
+                        usize::from(scale) - fraction.len(),
+                    ));
                     out.push_str(fraction);
                 }
             }
-            Self::Float(number) if sql_type == SqlType::Real => _ = write!(out, "{:?}", number as f32),
+            Self::Float(number) if sql_type == SqlType::Real => {
+                _ = write!(out, "{:?}", number as f32)
+            }
             Self::Float(number) => _ = write!(out, "{number:?}"),
             Self::Moment(moment) => {
                 let mut text = [0; 34];
@@ -75,7 +80,11 @@ impl Moment {
         use chrono::Timelike;
         let now = chrono::Local::now();
         let offset_minutes = (now.offset().local_minus_utc() / 60) as i16;
-        Self { date: now.date_naive(), ticks: u64::from(now.num_seconds_from_midnight()) * TICKS_PER_SECOND, offset_minutes }
+        Self {
+            date: now.date_naive(),
+            ticks: u64::from(now.num_seconds_from_midnight()) * TICKS_PER_SECOND,
+            offset_minutes,
+        }
     }
 
     /// A whole second of Landfall's own, such as a commit's, with as much of it as `sql_type` keeps.
@@ -85,8 +94,16 @@ impl Moment {
             SqlType::SmallDateTime => 60 * TICKS_PER_SECOND,
             _ => 1,
         };
-        let offset_minutes = if let SqlType::DateTimeOffset(_) = sql_type { self.offset_minutes } else { 0 };
-        Self { ticks: self.ticks / step * step, offset_minutes, ..self }
+        let offset_minutes = if let SqlType::DateTimeOffset(_) = sql_type {
+            self.offset_minutes
+        } else {
+            0
+        };
+        Self {
+            ticks: self.ticks / step * step,
+            offset_minutes,
+            ..self
+        }
     }
 
     /// Days since 0001-01-01.
@@ -96,15 +113,30 @@ impl Moment {
 
     /// The day and the ticks of the same instant in UTC.
     pub fn utc(&self) -> (i32, u64) {
-        let ticks = self.ticks as i64 - i64::from(self.offset_minutes) * 60 * TICKS_PER_SECOND as i64;
-        (self.day() + ticks.div_euclid(TICKS_PER_DAY as i64) as i32, ticks.rem_euclid(TICKS_PER_DAY as i64) as u64)
+        let ticks =
+            self.ticks as i64 - i64::from(self.offset_minutes) * 60 * TICKS_PER_SECOND as i64;
+        (
+            self.day() + ticks.div_euclid(TICKS_PER_DAY as i64) as i32,
+            ticks.rem_euclid(TICKS_PER_DAY as i64) as u64,
+        )
     }
 
     /// The reverse of `utc`.
     pub fn from_utc(day: i32, ticks: u64, offset_minutes: i16) -> Self {
-        let date = |day: i32| NaiveDate::from_num_days_from_ce_opt(day.clamp(0, 3_652_058) + 1).unwrap_or_default();
-        let (day, ticks) = Self { date: date(day), ticks, offset_minutes: offset_minutes.saturating_neg() }.utc();
-        Self { date: date(day), ticks, offset_minutes }
+        let date = |day: i32| {
+            NaiveDate::from_num_days_from_ce_opt(day.clamp(0, 3_652_058) + 1).unwrap_or_default()
+        };
+        let (day, ticks) = Self {
+            date: date(day),
+            ticks,
+            offset_minutes: offset_minutes.saturating_neg(),
+        }
+        .utc();
+        Self {
+            date: date(day),
+            ticks,
+            offset_minutes,
+        }
     }
 
     /// Writes ISO text without an allocation, and returns the part of `text` that `sql_type` uses.
@@ -116,14 +148,26 @@ impl Moment {
             text[at + 1] = b'0' + (number % 10) as u8;
         };
         let year = self.date.year() as u32;
-        for (at, number) in [(0, year / 100), (2, year % 100), (5, self.date.month()), (8, self.date.day())] {
+        for (at, number) in [
+            (0, year / 100),
+            (2, year % 100),
+            (5, self.date.month()),
+            (8, self.date.day()),
+        ] {
             two(text, at, number);
         }
         if sql_type == SqlType::Date {
             return 0..10;
         }
-        let (seconds, mut fraction) = ((self.ticks / TICKS_PER_SECOND) as u32, self.ticks % TICKS_PER_SECOND);
-        for (at, number) in [(11, seconds / 3600), (14, seconds / 60 % 60), (17, seconds % 60)] {
+        let (seconds, mut fraction) = (
+            (self.ticks / TICKS_PER_SECOND) as u32,
+            self.ticks % TICKS_PER_SECOND,
+        );
+        for (at, number) in [
+            (11, seconds / 3600),
+            (14, seconds / 60 % 60),
+            (17, seconds % 60),
+        ] {
             two(text, at, number);
         }
         let mut end = 19;
@@ -136,12 +180,20 @@ impl Moment {
         }
         if let SqlType::DateTimeOffset(_) = sql_type {
             let minutes = u32::from(self.offset_minutes.unsigned_abs());
-            text[end..end + 6].copy_from_slice(if self.offset_minutes < 0 { b"-00:00" } else { b"+00:00" });
+            text[end..end + 6].copy_from_slice(if self.offset_minutes < 0 {
+                b"-00:00"
+            } else {
+                b"+00:00"
+            });
             two(text, end + 1, minutes / 60);
             two(text, end + 4, minutes % 60);
             end += 6;
         }
-        if let SqlType::Time(_) = sql_type { 11..end } else { 0..end }
+        if let SqlType::Time(_) = sql_type {
+            11..end
+        } else {
+            0..end
+        }
     }
 }
 

@@ -32,8 +32,14 @@ const LANDED: [(&str, &[u8]); 12] = assets![
 
 /// Writes the demo into `folder`, which must be new or empty.
 pub fn write(folder: &Path) -> Result<Config> {
-    if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
-        return Err(Error::Setup(format!("{} is not empty; the demo needs a new folder", folder.display())));
+    if folder
+        .read_dir()
+        .is_ok_and(|mut files| files.next().is_some())
+    {
+        return Err(Error::Setup(format!(
+            "{} is not empty; the demo needs a new folder",
+            folder.display()
+        )));
     }
     let landing = folder.join("landing");
     let put = |folder: &Path, name: &str, bytes: &[u8]| {
@@ -43,9 +49,15 @@ pub fn write(folder: &Path) -> Result<Config> {
     };
     let write_all = || {
         std::fs::create_dir_all(&landing)?;
-        SETTINGS.iter().try_for_each(|(name, bytes)| put(folder, name, bytes))?;
-        LANDED.iter().try_for_each(|(name, bytes)| put(&landing, name, bytes))?;
-        generated::files()?.iter().try_for_each(|(name, bytes)| put(&landing, name, bytes))
+        SETTINGS
+            .iter()
+            .try_for_each(|(name, bytes)| put(folder, name, bytes))?;
+        LANDED
+            .iter()
+            .try_for_each(|(name, bytes)| put(&landing, name, bytes))?;
+        generated::files()?
+            .iter()
+            .try_for_each(|(name, bytes)| put(&landing, name, bytes))
     };
     write_all().map_err(|error| Error::setup(folder, error))?;
     let config = Config::read(Some(&folder.join(config::FILE_NAME)))?;

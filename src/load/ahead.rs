@@ -50,7 +50,10 @@ impl Ahead {
     }
 
     pub fn has_file(&self, name: &str) -> bool {
-        self.running.iter().flat_map(|running| &running.load.sources).any(|source| source.name == name)
+        self.running
+            .iter()
+            .flat_map(|running| &running.load.sources)
+            .any(|source| source.name == name)
     }
 
     /// The first of `upcoming` that may be written at the same time.
@@ -58,9 +61,18 @@ impl Ahead {
         let mut window: Vec<&Request> = Vec::new();
         for request in upcoming.take(FILES) {
             // An entry's first commit may create the table or settle a date order, which its later files are read by.
-            let shares_table = window.iter().any(|earlier| earlier.entry.table.eq_ignore_ascii_case(&request.entry.table));
+            let shares_table = window.iter().any(|earlier| {
+                earlier
+                    .entry
+                    .table
+                    .eq_ignore_ascii_case(&request.entry.table)
+            });
             if (shares_table && !self.proven.contains(request.entry.name()))
-                || request.items.iter().chain(&request.obsolete).any(|item| item.status != Status::Ready)
+                || request
+                    .items
+                    .iter()
+                    .chain(&request.obsolete)
+                    .any(|item| item.status != Status::Ready)
                 || self.blocker == Some(request.label())
             {
                 break;
@@ -75,18 +87,36 @@ impl Session {
     /// Starts on as many of `upcoming` as may go at once. The first of them is the one whose turn it is.
     pub(super) fn look_ahead<'a>(&mut self, upcoming: impl Iterator<Item = &'a Request>) {
         let (window, running) = (self.ahead.window(upcoming), &self.ahead.running);
-        let is_large = |request: &&Request| request.items.iter().any(|item| item.file.stamp.size >= WORTHWHILE);
-        let is_in_step = running.iter().zip(&window).all(|(running, request)| running.label == request.label());
+        let is_large = |request: &&Request| {
+            request
+                .items
+                .iter()
+                .any(|item| item.file.stamp.size >= WORTHWHILE)
+        };
+        let is_in_step = running
+            .iter()
+            .zip(&window)
+            .all(|(running, request)| running.label == request.label());
         if self.ahead.is_off || window.len() < 2 || !window.iter().any(is_large) || !is_in_step {
             return;
         }
         for request in window.into_iter().skip(running.len()) {
-            let Some(target) = self.ahead.idle.pop().or_else(|| self.ledger.target.another()) else { return };
+            let Some(target) = self
+                .ahead
+                .idle
+                .pop()
+                .or_else(|| self.ledger.target.another())
+            else {
+                return;
+            };
             // Whatever stops a file now is found again, and reported, in its turn.
             match self.record_early(request) {
-                Ok(Some(recorded)) => {
-                    self.ahead.running.push_back(Running::start(request.label(), recorded, target, self.progress.branch()))
-                }
+                Ok(Some(recorded)) => self.ahead.running.push_back(Running::start(
+                    request.label(),
+                    recorded,
+                    target,
+                    self.progress.branch(),
+                )),
                 _ => return self.ahead.blocker = Some(request.label()),
             }
         }
@@ -104,7 +134,13 @@ impl Session {
 
     /// Waits for the rows of `request`, if they were started early and are what its turn would have written.
     pub(super) fn written_ahead(&mut self, request: &Request) -> Result<Option<Written>> {
-        let Some(running) = self.ahead.running.pop_front_if(|running| running.label == request.label()) else { return Ok(None) };
+        let Some(running) = self
+            .ahead
+            .running
+            .pop_front_if(|running| running.label == request.label())
+        else {
+            return Ok(None);
+        };
         let written = match running.wait(&self.progress) {
             // Being early may be the cause: the server had no room for several files, say.
             Ended::Failed(Error::Database(_)) => None,
@@ -133,14 +169,23 @@ impl Session {
 
     /// Ends the turn of `request`.
     pub(super) fn pass(&mut self, request: &Request, went_through: bool) {
-        self.ahead.proven.extend(went_through.then(|| request.entry.name().to_owned()));
-        if let Some(running) = self.ahead.running.pop_front_if(|running| running.label == request.label()) {
+        self.ahead
+            .proven
+            .extend(went_through.then(|| request.entry.name().to_owned()));
+        if let Some(running) = self
+            .ahead
+            .running
+            .pop_front_if(|running| running.label == request.label())
+        {
             self.give_up(running, "it has to wait");
         }
     }
 
     pub(super) fn give_up_ahead(&mut self, note: &str) {
-        self.ahead.running.iter().for_each(|running| running.progress.cancel());
+        self.ahead
+            .running
+            .iter()
+            .for_each(|running| running.progress.cancel());
         while let Some(running) = self.ahead.running.pop_front() {
             self.give_up(running, note);
         }
@@ -168,7 +213,12 @@ impl Session {
 }
 
 impl Running {
-    fn start(label: String, recorded: Recorded, mut target: Box<dyn Target>, progress: Progress) -> Self {
+    fn start(
+        label: String,
+        recorded: Recorded,
+        mut target: Box<dyn Target>,
+        progress: Progress,
+    ) -> Self {
         let (load, (sender, ended)) = (recorded.load.clone(), crossbeam_channel::bounded(1));
         progress.start(&label, "connecting", 0);
         target.report_to(progress.clone());
@@ -176,13 +226,21 @@ impl Running {
         std::thread::spawn(move || {
             sender.send(match Ledger::open(target, Access::Write) {
                 Err(_) => Ended::Unconnected(Box::new(recorded)),
-                Ok(mut ledger) => match recorded.write(&mut ledger, &own).inspect(|_| own.step("waiting its turn")) {
+                Ok(mut ledger) => match recorded
+                    .write(&mut ledger, &own)
+                    .inspect(|_| own.step("waiting its turn"))
+                {
                     Ok(written) => Ended::Written(Box::new(written), ledger.target),
                     Err(error) => Ended::Failed(error),
                 },
             })
         });
-        Self { label, load, progress, ended }
+        Self {
+            label,
+            load,
+            progress,
+            ended,
+        }
     }
 
     /// Shows its progress in `shown`.
@@ -192,7 +250,9 @@ impl Running {
             match self.ended.recv_timeout(Duration::from_millis(40)) {
                 Ok(ended) => return ended,
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ended::Failed(Error::Refused("staging stopped unfinished".into())),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Ended::Failed(Error::Refused("staging stopped unfinished".into()));
+                }
             }
         }
     }

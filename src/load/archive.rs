@@ -23,8 +23,16 @@ impl Session {
     /// `note` is recorded for a load that never finished staging.
     pub(super) fn recover(&mut self, whose: Whose, note: &str) -> Result<Vec<(i64, Error)>> {
         let (mut pending, mut problems) = (Vec::new(), Vec::new());
-        for load in self.ledger.loads(Which::Unfinished)?.into_iter().filter(|load| !load.state.is_open()) {
-            let is_own = load.sources.iter().any(|source| self.claimed.contains(&source.name));
+        for load in self
+            .ledger
+            .loads(Which::Unfinished)?
+            .into_iter()
+            .filter(|load| !load.state.is_open())
+        {
+            let is_own = load
+                .sources
+                .iter()
+                .any(|source| self.claimed.contains(&source.name));
             if self.ahead.has_load(load.id) || (whose == Whose::Own && !is_own) {
                 continue;
             }
@@ -34,9 +42,11 @@ impl Session {
             }
             if load.state == State::Staging {
                 // Its owner may have finished between the listing and the claim.
-                self.transaction(&load.table, |session| match session.ledger.load(load.id)?.state {
-                    State::Staging => session.close(&load, State::Failed, note),
-                    _ => Ok(()),
+                self.transaction(&load.table, |session| {
+                    match session.ledger.load(load.id)?.state {
+                        State::Staging => session.close(&load, State::Failed, note),
+                        _ => Ok(()),
+                    }
                 })?;
             } else {
                 pending.push(load.id);
@@ -51,7 +61,9 @@ impl Session {
         let (mut folders, mut incomplete) = (BTreeSet::new(), HashSet::new());
         for index in 0..loads.len() {
             for part in 0..loads[index].sources.len() {
-                if loads[index].sources[part].is_pending && !incomplete.contains(&loads[index].sources[part].name) {
+                if loads[index].sources[part].is_pending
+                    && !incomplete.contains(&loads[index].sources[part].name)
+                {
                     match self.archive(&mut loads, index, part) {
                         Ok(_) if loads[index].sources[part].is_pending => {
                             _ = incomplete.insert(loads[index].sources[part].name.clone())
@@ -67,7 +79,12 @@ impl Session {
             archive::sync_folder(folder).map_err(|error| Error::file(folder, error))?;
         }
         self.transaction("loads", |session| {
-            loads.iter().try_for_each(|load| session.ledger.save_sources(load).and_then(|()| session.ledger.save_note(load)))
+            loads.iter().try_for_each(|load| {
+                session
+                    .ledger
+                    .save_sources(load)
+                    .and_then(|()| session.ledger.save_note(load))
+            })
         })?;
         Ok(problems)
     }
@@ -76,28 +93,59 @@ impl Session {
     fn archive(&mut self, loads: &mut [Load], index: usize, part: usize) -> Result<Vec<PathBuf>> {
         let (load, source) = (loads[index].clone(), loads[index].sources[part].clone());
         let file = Self::source_of(&self.config, &source).path;
-        let refused = |error: Error| Error::Refused(format!("{} is committed but cannot be archived yet: {error}", source.name));
+        let refused = |error: Error| {
+            Error::Refused(format!(
+                "{} is committed but cannot be archived yet: {error}",
+                source.name
+            ))
+        };
         let failed = |error: std::io::Error| refused(Error::Refused(error.to_string()));
         if source.archive_path.is_some() {
-            self.write_rejects(&load, part, &file, &file).map_err(refused)?;
+            self.write_rejects(&load, part, &file, &file)
+                .map_err(refused)?;
             loads[index].sources[part].is_pending = false;
             return Ok(file.parent().map(Path::to_owned).into_iter().collect());
         }
-        let day: PathBuf = load.committed_at.as_deref().unwrap_or("").split(['-', ' ']).take(3).collect();
+        let day: PathBuf = load
+            .committed_at
+            .as_deref()
+            .unwrap_or("")
+            .split(['-', ' '])
+            .take(3)
+            .collect();
         let folder = self.config.archive.join(day);
         archive::finish_removal(&file, source.stamp).map_err(failed)?;
         let stamp = self.unchanged(&source);
         let mut readers = vec![(index, part)];
         if source.inside.is_some() {
-            let same_file = |other: &LoadSource| other.is_pending && other.name == source.name && other.archive_path.is_none();
-            let all = loads.iter().enumerate().flat_map(|(index, load)| (0..load.sources.len()).map(move |part| (index, part)));
-            let still_holds =
-                |other: &LoadSource| if stamp.is_some() { self.unchanged(other).is_some() } else { other.stamp == source.stamp };
+            let same_file = |other: &LoadSource| {
+                other.is_pending && other.name == source.name && other.archive_path.is_none()
+            };
+            let all = loads
+                .iter()
+                .enumerate()
+                .flat_map(|(index, load)| (0..load.sources.len()).map(move |part| (index, part)));
+            let still_holds = |other: &LoadSource| {
+                if stamp.is_some() {
+                    self.unchanged(other).is_some()
+                } else {
+                    other.stamp == source.stamp
+                }
+            };
             readers = all
-                .filter(|(index, part)| same_file(&loads[*index].sources[*part]) && still_holds(&loads[*index].sources[*part]))
+                .filter(|(index, part)| {
+                    same_file(&loads[*index].sources[*part])
+                        && still_holds(&loads[*index].sources[*part])
+                })
                 .collect();
-            let read: HashSet<_> = readers.iter().map(|(index, part)| loads[*index].sources[*part].inside.clone()).collect();
-            if stamp.is_some() && !Path::new(&source.name).is_absolute() && self.has_unloaded_parts(&file, &read)? {
+            let read: HashSet<_> = readers
+                .iter()
+                .map(|(index, part)| loads[*index].sources[*part].inside.clone())
+                .collect();
+            if stamp.is_some()
+                && !Path::new(&source.name).is_absolute()
+                && self.has_unloaded_parts(&file, &read)?
+            {
                 return Ok(Vec::new());
             }
         }
@@ -109,25 +157,36 @@ impl Session {
                 let mut place = None;
                 for candidate in &mut places {
                     if !candidate.exists()
-                        || (archive::same_content(&candidate, &file) && !self.is_archived(&source, &candidate)?)
+                        || (archive::same_content(&candidate, &file)
+                            && !self.is_archived(&source, &candidate)?)
                     {
                         place = Some(candidate);
                         break;
                     }
                 }
-                let place = place.ok_or_else(|| failed(std::io::ErrorKind::AlreadyExists.into()))?;
+                let place =
+                    place.ok_or_else(|| failed(std::io::ErrorKind::AlreadyExists.into()))?;
                 readers
                     .iter()
-                    .try_for_each(|(index, part)| self.write_rejects(&loads[*index], *part, &file, &place))
+                    .try_for_each(|(index, part)| {
+                        self.write_rejects(&loads[*index], *part, &file, &place)
+                    })
                     .map_err(refused)?;
                 crash_point("rejects written");
-                self.put_away(&load, &source, &file, stamp, &place).map_err(failed)?.then_some(place)
+                self.put_away(&load, &source, &file, stamp, &place)
+                    .map_err(failed)?
+                    .then_some(place)
             }
             // An interrupted attempt has moved it, or its sender has replaced it.
             None => places
                 .take(3)
                 .filter(|path| {
-                    Source { path: path.clone(), inside: source.inside.clone() }.hash().is_ok_and(|hash| hash == source.hash)
+                    Source {
+                        path: path.clone(),
+                        inside: source.inside.clone(),
+                    }
+                    .hash()
+                    .is_ok_and(|hash| hash == source.hash)
                 })
                 .last(),
         };
@@ -136,34 +195,72 @@ impl Session {
             .and_then(|place| place.strip_prefix(&self.config.archive).ok())
             .map(|path| path.to_string_lossy().replace('\\', "/"));
         for (index, part) in readers {
-            (loads[index].sources[part].archive_path, loads[index].sources[part].is_pending) = (path.clone(), false);
+            (
+                loads[index].sources[part].archive_path,
+                loads[index].sources[part].is_pending,
+            ) = (path.clone(), false);
             if path.is_none() {
-                loads[index].note = Some(format!("{} was replaced or removed before it could be archived", source.name));
+                loads[index].note = Some(format!(
+                    "{} was replaced or removed before it could be archived",
+                    source.name
+                ));
             }
         }
-        let made = folder.ancestors().take(4).map(Path::to_owned).filter(|_| path.is_some());
-        Ok(made.chain((path.is_some() && !source.is_kept).then(|| self.config.landing.clone())).collect())
+        let made = folder
+            .ancestors()
+            .take(4)
+            .map(Path::to_owned)
+            .filter(|_| path.is_some());
+        Ok(made
+            .chain((path.is_some() && !source.is_kept).then(|| self.config.landing.clone()))
+            .collect())
     }
 
     /// Whether the file at `place` was still the one that was loaded.
-    fn put_away(&mut self, load: &Load, source: &LoadSource, file: &Path, stamp: Stamp, place: &Path) -> std::io::Result<bool> {
+    fn put_away(
+        &mut self,
+        load: &Load,
+        source: &LoadSource,
+        file: &Path,
+        stamp: Stamp,
+        place: &Path,
+    ) -> std::io::Result<bool> {
         if source.is_kept {
             return Ok(place.exists() || archive::copy_to(file, stamp, place)?);
         }
         // The marker goes first: left behind, it would vouch for the next file of this name.
-        if let Some(marker) = self.ledger.detail(load.id).map_err(std::io::Error::other)?.entry.marker {
-            landing::markers(file, &marker).iter().for_each(|marker| _ = std::fs::remove_file(marker));
+        if let Some(marker) = self
+            .ledger
+            .detail(load.id)
+            .map_err(std::io::Error::other)?
+            .entry
+            .marker
+        {
+            landing::markers(file, &marker)
+                .iter()
+                .for_each(|marker| _ = std::fs::remove_file(marker));
         }
-        if place.exists() { archive::remove(file, stamp, place) } else { archive::move_to(file, stamp, place) }
+        if place.exists() {
+            archive::remove(file, stamp, place)
+        } else {
+            archive::move_to(file, stamp, place)
+        }
     }
 
     fn is_archived(&mut self, source: &LoadSource, place: &Path) -> Result<bool> {
         let earlier = self.ledger.loads(Which::Named(source.own_name()))?;
-        let mut paths = earlier.iter().flat_map(|load| &load.sources).filter_map(|other| other.archive_path.as_ref());
+        let mut paths = earlier
+            .iter()
+            .flat_map(|load| &load.sources)
+            .filter_map(|other| other.archive_path.as_ref());
         Ok(paths.any(|path| self.config.archive.join(path) == place))
     }
 
-    fn has_unloaded_parts(&mut self, file: &Path, loaded: &HashSet<Option<crate::source::Inside>>) -> Result<bool> {
+    fn has_unloaded_parts(
+        &mut self,
+        file: &Path,
+        loaded: &HashSet<Option<crate::source::Inside>>,
+    ) -> Result<bool> {
         let entries = self.entries()?;
         Ok(Item::named(&self.config, &entries, file, None)?
             .iter()

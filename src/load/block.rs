@@ -9,7 +9,10 @@ use crate::target::{Batch, Cell};
 use crate::words::{plural, same_name, shorten};
 
 /// Control totals are added up in this type, whatever the column's own.
-pub(super) const TOTAL: SqlType = SqlType::Decimal { precision: 38, scale: 10 };
+pub(super) const TOTAL: SqlType = SqlType::Decimal {
+    precision: 38,
+    scale: 10,
+};
 
 /// Where the converted rows are going, if anywhere.
 #[derive(Debug, Clone, Copy)]
@@ -83,15 +86,31 @@ impl Converted {
 
 impl Tally {
     pub fn new(plan: &Plan) -> Self {
-        Self { nulls: vec![0; plan.columns.len()], evidence: vec![Evidence::default(); plan.columns.len()], ..Self::default() }
+        Self {
+            nulls: vec![0; plan.columns.len()],
+            evidence: vec![Evidence::default(); plan.columns.len()],
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, other: &Self) {
         self.counts.add(other.counts);
-        self.nulls.iter_mut().zip(&other.nulls).for_each(|(mine, theirs)| *mine += theirs);
-        self.evidence.iter_mut().zip(&other.evidence).for_each(|(mine, theirs)| mine.add(theirs));
-        self.control_record = self.control_record.take().or_else(|| other.control_record.clone());
-        (self.total, self.backslashes) = (self.total.wrapping_add(other.total), self.backslashes || other.backslashes);
+        self.nulls
+            .iter_mut()
+            .zip(&other.nulls)
+            .for_each(|(mine, theirs)| *mine += theirs);
+        self.evidence
+            .iter_mut()
+            .zip(&other.evidence)
+            .for_each(|(mine, theirs)| mine.add(theirs));
+        self.control_record = self
+            .control_record
+            .take()
+            .or_else(|| other.control_record.clone());
+        (self.total, self.backslashes) = (
+            self.total.wrapping_add(other.total),
+            self.backslashes || other.backslashes,
+        );
     }
 }
 
@@ -103,14 +122,24 @@ impl Plan {
         match record.kind {
             Kind::Unclosed => Some((Cause::Quote, Cause::Quote.reason(None))),
             Kind::Doubtful => Some((Cause::Footer, Cause::Footer.reason(None))),
-            _ if widths.contains(&record.width()) || widths.contains(&record.width_from(*widths.end())) => None,
+            _ if widths.contains(&record.width())
+                || widths.contains(&record.width_from(*widths.end())) =>
+            {
+                None
+            }
             _ => {
                 let expected = if widths.start() == widths.end() {
                     widths.end().to_string()
                 } else {
                     format!("{} to {}", widths.start(), widths.end())
                 };
-                Some((Cause::Width, format!("{} where {expected} are expected", plural(record.width() as u64, "field"))))
+                Some((
+                    Cause::Width,
+                    format!(
+                        "{} where {expected} are expected",
+                        plural(record.width() as u64, "field")
+                    ),
+                ))
             }
         }
     }
@@ -118,7 +147,10 @@ impl Plan {
     /// The field that feeds `column` in this record.
     #[inline(always)]
     pub(super) fn field_of(&self, column: &Planned, record: &Record) -> Option<usize> {
-        column.feed.as_ref()?.field(record.width().min(*self.binding.widths.end()))
+        column
+            .feed
+            .as_ref()?
+            .field(record.width().min(*self.binding.widths.end()))
     }
 
     /// The operator's text for a cell.
@@ -127,13 +159,29 @@ impl Plan {
         if self.corrections.is_empty() {
             return None;
         }
-        self.corrections.get(&line)?.iter().find(|(own, _)| *own == column).map(|(_, text)| text.as_str())
+        self.corrections
+            .get(&line)?
+            .iter()
+            .find(|(own, _)| *own == column)
+            .map(|(_, text)| text.as_str())
     }
 
     /// The value of one column in one record.
-    pub(super) fn value<'a>(&'a self, index: usize, record: &Record<'a>, spelling: &'a mut String) -> Result<Value<'a>, Failed> {
+    pub(super) fn value<'a>(
+        &'a self,
+        index: usize,
+        record: &Record<'a>,
+        spelling: &'a mut String,
+    ) -> Result<Value<'a>, Failed> {
         let mut value = Value::Null;
-        self.value_into(index, record, &mut Evidence::unwatched(), spelling, &mut value).map(|()| value)
+        self.value_into(
+            index,
+            record,
+            &mut Evidence::unwatched(),
+            spelling,
+            &mut value,
+        )
+        .map(|()| value)
     }
 
     #[inline(always)]
@@ -146,9 +194,15 @@ impl Plan {
         sink: &mut impl Sink<'a>,
     ) -> Result<(), Failed> {
         let column = &self.columns[index];
-        let cell = match (self.correction(record.line, index), self.field_of(column, record), &column.feed) {
+        let cell = match (
+            self.correction(record.line, index),
+            self.field_of(column, record),
+            &column.feed,
+        ) {
             (Some(corrected), ..) => corrected,
-            (_, Some(field), _) => record.cell(field).ok_or((Cause::Encoding, column.staged.sql_type))?,
+            (_, Some(field), _) => record
+                .cell(field)
+                .ok_or((Cause::Encoding, column.staged.sql_type))?,
             (.., Some(Feed::Constant(text))) => text,
             _ if column.staged.lineage == Some(Lineage::Line) => {
                 itoa::Buffer::new().format(record.line).clone_into(spelling);
@@ -158,7 +212,13 @@ impl Plan {
                     .map(|value| sink.take(value))
                     .map_err(|cause| (cause, column.staged.sql_type));
             }
-            _ => return column.converter.null().map(|_| sink.take(Value::Null)).map_err(|cause| (cause, column.staged.sql_type)),
+            _ => {
+                return column
+                    .converter
+                    .null()
+                    .map(|_| sink.take(Value::Null))
+                    .map_err(|cause| (cause, column.staged.sql_type));
+            }
         };
         column.convert_into(cell, evidence, spelling, sink)
     }
@@ -166,7 +226,11 @@ impl Plan {
     /// The text behind `value`, for a person to read.
     pub(super) fn text_of(&self, index: usize, record: &Record) -> String {
         let column = &self.columns[index];
-        match (self.correction(record.line, index), self.field_of(column, record), &column.feed) {
+        match (
+            self.correction(record.line, index),
+            self.field_of(column, record),
+            &column.feed,
+        ) {
             (Some(text), ..) => text.to_owned(),
             (_, Some(field), _) => record.shown(field).into_owned(),
             (.., Some(Feed::Constant(text))) => text.clone(),
@@ -175,18 +239,29 @@ impl Plan {
     }
 
     pub(super) fn convert_block(&self, records: &mut Records, purpose: Purpose) -> Converted {
-        let mut block = Converted { tally: Tally::new(self), ..Converted::default() };
+        let mut block = Converted {
+            tally: Tally::new(self),
+            ..Converted::default()
+        };
         let stores = matches!(purpose, Purpose::Stage { .. });
         if stores {
-            block.rows = Batch::with_capacity((records.size() / 6).min(1 << 16), records.size().min(1 << 20));
+            block.rows = Batch::with_capacity(
+                (records.size() / 6).min(1 << 16),
+                records.size().min(1 << 20),
+            );
         }
         let (totalled, mut spelling) = (self.totalled(), String::new());
         while let Some(record) = records.read() {
             if let Kind::Skipped(skip) = record.kind {
                 block.tally.counts.skipped += 1;
                 match skip {
-                    Skip::Control => block.tally.control_record = Some(record.cells().map(String::from).collect()),
-                    Skip::Header if record.line <= self.layout.head_lines() => block.rejects.extend_from_slice(record.raw),
+                    Skip::Control => {
+                        block.tally.control_record =
+                            Some(record.cells().map(String::from).collect())
+                    }
+                    Skip::Header if record.line <= self.layout.head_lines() => {
+                        block.rejects.extend_from_slice(record.raw)
+                    }
                     _ => {}
                 }
                 continue;
@@ -195,15 +270,28 @@ impl Plan {
             block.tally.backslashes |= record.suggests_backslashes();
             let known_problems = block.problems.len();
             if let Some((cause, reason)) = self.fault_of(&record) {
-                block.problems.push(Problem { reason: Some(reason), ..Problem::new(record.line, cause, &record.shown_raw()) });
+                block.problems.push(Problem {
+                    reason: Some(reason),
+                    ..Problem::new(record.line, cause, &record.shown_raw())
+                });
                 block.reject(&record);
                 continue;
             }
-            for (index, ((column, evidence), nulls)) in
-                self.columns.iter().zip(&mut block.tally.evidence).zip(&mut block.tally.nulls).enumerate()
+            for (index, ((column, evidence), nulls)) in self
+                .columns
+                .iter()
+                .zip(&mut block.tally.evidence)
+                .zip(&mut block.tally.nulls)
+                .enumerate()
             {
-                let mut sink = Store { rows: stores.then_some(&mut block.rows), column, nulls };
-                if let Err(failed) = self.value_into(index, &record, evidence, &mut spelling, &mut sink) {
+                let mut sink = Store {
+                    rows: stores.then_some(&mut block.rows),
+                    column,
+                    nulls,
+                };
+                if let Err(failed) =
+                    self.value_into(index, &record, evidence, &mut spelling, &mut sink)
+                {
                     block.problems.push(self.problem(index, &record, failed));
                 }
             }
@@ -237,7 +325,10 @@ impl Plan {
     /// The column that a control record totals, and a reader for it and for the total.
     pub(super) fn totalled(&self) -> Option<(usize, Converter)> {
         let name = &self.entry.count_record.as_ref()?.total.as_ref()?.of;
-        let index = self.columns.iter().position(|column| same_name(&column.staged.name, name))?;
+        let index = self
+            .columns
+            .iter()
+            .position(|column| same_name(&column.staged.name, name))?;
         let mut reader = Converter::plain(TOTAL);
         reader.follow(self.columns[index].conventions);
         Some((index, reader))
@@ -250,7 +341,8 @@ impl Plan {
                 None => raw.cells.push(Cell::Null),
             }
         }
-        raw.cells.extend([Cell::Int(load), Cell::Int(record.line as i64)]);
+        raw.cells
+            .extend([Cell::Int(load), Cell::Int(record.line as i64)]);
         raw.end_row(place);
     }
 
@@ -265,13 +357,28 @@ impl Plan {
         };
         match (cause, expected) {
             (Cause::Decimals | Cause::Range, _) => {
-                problem.places = number::read(text.trim(), column.conventions.decimal_mark.unwrap_or_default())
-                    .map_or((0, 0), |number| number.places());
+                problem.places = number::read(
+                    text.trim(),
+                    column.conventions.decimal_mark.unwrap_or_default(),
+                )
+                .map_or((0, 0), |number| number.places());
             }
             (Cause::TooLong, SqlType::Text { unicode, .. }) => {
-                problem.length =
-                    if unicode { problem.length } else { column.converter.rules.charset.measure(&text).unwrap_or(text.len()) };
-                problem.reason = Some(format!("{} (it is {})", cause.reason(Some(expected)), problem.length));
+                problem.length = if unicode {
+                    problem.length
+                } else {
+                    column
+                        .converter
+                        .rules
+                        .charset
+                        .measure(&text)
+                        .unwrap_or(text.len())
+                };
+                problem.reason = Some(format!(
+                    "{} (it is {})",
+                    cause.reason(Some(expected)),
+                    problem.length
+                ));
             }
             _ => {}
         }
@@ -281,7 +388,20 @@ impl Plan {
 
 impl Problem {
     pub fn new(line: u64, cause: Cause, text: &str) -> Self {
-        let (value, length) = (shorten(text, 1000).into_owned(), Charset::utf16_length(text.as_bytes()));
-        Self { line, column: None, field: None, cause, expected: None, value, length, places: (0, 0), reason: None }
+        let (value, length) = (
+            shorten(text, 1000).into_owned(),
+            Charset::utf16_length(text.as_bytes()),
+        );
+        Self {
+            line,
+            column: None,
+            field: None,
+            cause,
+            expected: None,
+            value,
+            length,
+            places: (0, 0),
+            reason: None,
+        }
     }
 }

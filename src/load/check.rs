@@ -21,16 +21,35 @@ pub struct Checked {
 /// `plan` is left as the whole file has settled it.
 pub fn check(plan: &mut Plan, progress: &Progress) -> Result<Checked> {
     loop {
-        let (mut scan, mut log) = (Scan::start(plan, Purpose::Check, progress)?, ErrorLog::default());
+        let (mut scan, mut log) = (
+            Scan::start(plan, Purpose::Check, progress)?,
+            ErrorLog::default(),
+        );
         while let Some(block) = scan.read()? {
             for problem in block.problems {
-                log.add(0, problem.column.map(|column| plan.columns[column].staged.name.as_str()), problem);
+                log.add(
+                    0,
+                    problem
+                        .column
+                        .map(|column| plan.columns[column].staged.name.as_str()),
+                    problem,
+                );
             }
         }
         if let Some(scanned) = scan.finish(plan)? {
             let counts = scanned.tally.counts;
-            let holds = Hold::of_content(&plan.entry, counts, scanned.question.as_ref(), scanned.mismatch.as_slice());
-            return Ok(Checked { counts, groups: log.groups(), nulls: scanned.tally.nulls, holds });
+            let holds = Hold::of_content(
+                &plan.entry,
+                counts,
+                scanned.question.as_ref(),
+                scanned.mismatch.as_slice(),
+            );
+            return Ok(Checked {
+                counts,
+                groups: log.groups(),
+                nulls: scanned.tally.nulls,
+                holds,
+            });
         }
     }
 }
@@ -38,7 +57,11 @@ pub fn check(plan: &mut Plan, progress: &Progress) -> Result<Checked> {
 /// How many fewer errors the whole file has under `plan` than `before`. Negative if it has more.
 pub fn measure(plan: &mut Plan, before: &[ErrorGroup], progress: &Progress) -> Result<i64> {
     let cells = |groups: &[ErrorGroup]| {
-        groups.iter().filter(|group| !group.cause.is_found_by_database()).map(|group| group.cells as i64).sum::<i64>()
+        groups
+            .iter()
+            .filter(|group| !group.cause.is_found_by_database())
+            .map(|group| group.cells as i64)
+            .sum::<i64>()
     };
     plan.refuse_if_objected()?;
     Ok(cells(before) - cells(&check(plan, progress)?.groups))

@@ -25,7 +25,15 @@ impl Session {
         require_open(load)?;
         let (started, detail) = (Instant::now(), self.ledger.detail(load.id)?);
         let changed = self.changed_source(load);
-        self.progress.start(&load.files(), if consent.is_some() { "committing" } else { "reviewing" }, 0);
+        self.progress.start(
+            &load.files(),
+            if consent.is_some() {
+                "committing"
+            } else {
+                "reviewing"
+            },
+            0,
+        );
         let mut sent = false;
         // If the reply to a commit is lost, the next attempt waits for the table's lock and finds the outcome in the ledger.
         let decided = self.patiently(|session| {
@@ -35,18 +43,27 @@ impl Session {
                     return Ok((load, Vec::new()));
                 }
                 require_open(&load)?;
-                let decided = session.decide_in_transaction(load, &detail, changed.clone(), consent, started);
+                let decided =
+                    session.decide_in_transaction(load, &detail, changed.clone(), consent, started);
                 sent = decided.is_ok();
                 crash_point("before commit");
                 decided
             })
         });
         match decided {
-            Ok((load, holds)) => Ok(Decision { load, holds, detail }),
+            Ok((load, holds)) => Ok(Decision {
+                load,
+                holds,
+                detail,
+            }),
             // The rows will not go in as they are, so the next run has to stage them afresh.
             Err(Error::Database(problem)) => {
-                _ = self.transaction(&load.table, |session| session.close(load, State::Failed, &problem));
-                Err(Error::Database(format!("the commit failed and changed nothing: {problem}")))
+                _ = self.transaction(&load.table, |session| {
+                    session.close(load, State::Failed, &problem)
+                });
+                Err(Error::Database(format!(
+                    "the commit failed and changed nothing: {problem}"
+                )))
             }
             Err(other) => Err(other),
         }
@@ -61,36 +78,82 @@ impl Session {
         started: Instant,
     ) -> Result<(Load, Vec<Hold>)> {
         let standing = self.standing(&load, detail)?;
-        let change = self.change(&load, detail, &standing.name, standing.table.as_ref(), &standing.supersedes);
-        let replaced = if load.mode.replaces() { change.foresee(&mut *self.ledger.target, 0)?.removed } else { 0 };
-        let mut holds: Vec<Hold> = changed.into_iter().chain(self.holds(&load, detail, &standing, replaced)?).collect();
+        let change = self.change(
+            &load,
+            detail,
+            &standing.name,
+            standing.table.as_ref(),
+            &standing.supersedes,
+        );
+        let replaced = if load.mode.replaces() {
+            change.foresee(&mut *self.ledger.target, 0)?.removed
+        } else {
+            0
+        };
+        let mut holds: Vec<Hold> = changed
+            .into_iter()
+            .chain(self.holds(&load, detail, &standing, replaced)?)
+            .collect();
         holds.retain(|hold| !hold.is_lifted_by(consent.unwrap_or_default()));
         if !holds.is_empty() || consent.is_none() {
-            let note = holds.iter().map(Hold::to_string).collect::<Vec<_>>().join("; ");
-            (load.state, load.note) = if holds.is_empty() { (State::Staged, None) } else { (State::Held, Some(note)) };
+            let note = holds
+                .iter()
+                .map(Hold::to_string)
+                .collect::<Vec<_>>()
+                .join("; ");
+            (load.state, load.note) = if holds.is_empty() {
+                (State::Staged, None)
+            } else {
+                (State::Held, Some(note))
+            };
             return self.ledger.save(&load, None).map(|()| (load, holds));
         }
-        load.effect = change.apply(&mut *self.ledger.target, Moment::now(), load.counts.staged, replaced)?;
+        load.effect = change.apply(
+            &mut *self.ledger.target,
+            Moment::now(),
+            load.counts.staged,
+            replaced,
+        )?;
         crash_point("rows moved");
         if detail.entry.keep_raw {
             self.keep_raw(&change)?;
         }
-        detail.entry.after_sql.iter().try_for_each(|sql| self.ledger.target.run_site_sql(sql, load.id))?;
+        detail
+            .entry
+            .after_sql
+            .iter()
+            .try_for_each(|sql| self.ledger.target.run_site_sql(sql, load.id))?;
         for id in &standing.supersedes {
             let old = self.ledger.load(*id)?;
-            self.ledger.save(&Load { state: State::Superseded, note: Some(format!("by load {}", load.id)), ..old }, None)?;
+            self.ledger.save(
+                &Load {
+                    state: State::Superseded,
+                    note: Some(format!("by load {}", load.id)),
+                    ..old
+                },
+                None,
+            )?;
         }
         (load.state, load.note, load.committed_by, load.committed_at) =
             (State::Committed, None, Some(self.who.clone()), Some(now()));
         load.commit_ms = started.elapsed().as_millis() as u64;
-        load.sources.iter_mut().for_each(|source| source.is_pending = true);
+        load.sources
+            .iter_mut()
+            .for_each(|source| source.is_pending = true);
         self.ledger.save_sources(&load)?;
         self.ledger.save(&load, None).map(|()| (load, Vec::new()))
     }
 
     /// Raw text is only ever added, whatever the entry's mode: `prune` removes it.
     fn keep_raw(&mut self, change: &Change) -> Result<()> {
-        let (name, staging, entry) = (change.name.raw(), change.staging.raw(), Entry { mode: Mode::Append, ..Entry::default() });
+        let (name, staging, entry) = (
+            change.name.raw(),
+            change.staging.raw(),
+            Entry {
+                mode: Mode::Append,
+                ..Entry::default()
+            },
+        );
         let table = self.ledger.target.describe(&name)?;
         let raw = Change {
             entry: &entry,
@@ -101,7 +164,8 @@ impl Session {
             widens: false,
             ..*change
         };
-        raw.apply(&mut *self.ledger.target, Moment::now(), 0, 0).map(drop)
+        raw.apply(&mut *self.ledger.target, Moment::now(), 0, 0)
+            .map(drop)
     }
 
     /// Writes the columns that `add_new_columns` gave the table into the control file too.
@@ -110,8 +174,9 @@ impl Session {
             return Ok(());
         }
         let saved = control::file::read(&self.config.control)?;
-        let Some(old) = saved.iter().find(|entry| entry.name() == detail.entry.name() && entry.pattern == detail.entry.pattern)
-        else {
+        let Some(old) = saved.iter().find(|entry| {
+            entry.name() == detail.entry.name() && entry.pattern == detail.entry.pattern
+        }) else {
             return Ok(());
         };
         let mut new = old.clone();
@@ -119,7 +184,10 @@ impl Session {
             detail
                 .added
                 .iter()
-                .filter(|added| !old.columns.is_empty() && old.columns.iter().all(|column| column.name != added.name))
+                .filter(|added| {
+                    !old.columns.is_empty()
+                        && old.columns.iter().all(|column| column.name != added.name)
+                })
                 .cloned(),
         );
         control::file::save(&self.config.control, Some(old), &new).map(drop)
@@ -149,14 +217,37 @@ impl Session {
         if state != State::Failed || load.state == State::Staging {
             self.ledger.remove_errors(load.id)?;
         }
-        self.ledger.save(&Load { state, note: Some(note.into()), ..load }, None)
+        self.ledger.save(
+            &Load {
+                state,
+                note: Some(note.into()),
+                ..load
+            },
+            None,
+        )
     }
 
     /// Records that a cell of a load's source reads `new`. It holds from the next staging on; the file never changes.
-    pub fn correct(&mut self, load: &Load, part: usize, line: u64, column: &str, old: &str, new: &str) -> Result<()> {
-        let Some(source) = load.sources.get(part) else { refuse!("load {} has no such source", load.id) };
-        let correction =
-            Correction { line, column: column.into(), old: old.into(), new: new.into(), by: self.who.clone(), at: now() };
+    pub fn correct(
+        &mut self,
+        load: &Load,
+        part: usize,
+        line: u64,
+        column: &str,
+        old: &str,
+        new: &str,
+    ) -> Result<()> {
+        let Some(source) = load.sources.get(part) else {
+            refuse!("load {} has no such source", load.id)
+        };
+        let correction = Correction {
+            line,
+            column: column.into(),
+            old: old.into(),
+            new: new.into(),
+            by: self.who.clone(),
+            at: now(),
+        };
         self.ledger.add_correction(&source.hash, &correction)
     }
 }
@@ -164,7 +255,11 @@ impl Session {
 fn require_open(load: &Load) -> Result<()> {
     match load.state {
         State::Staged | State::Held => Ok(()),
-        State::Staging => refuse!("load {} is still being staged by {}", load.id, load.started_by),
+        State::Staging => refuse!(
+            "load {} is still being staged by {}",
+            load.id,
+            load.started_by
+        ),
         State::Failed => refuse!("load {} has already failed; load its file again", load.id),
         state => refuse!("load {} is already {}", load.id, state.name()),
     }

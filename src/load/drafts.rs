@@ -10,17 +10,29 @@ use crate::progress::Progress;
 use std::sync::Arc;
 
 /// Returns a report on each file that is left without an entry.
-pub fn draft_unmatched(config: &Config, entries: &Entries, items: &[Item], progress: &Progress) -> Result<Vec<Report>> {
+pub fn draft_unmatched(
+    config: &Config,
+    entries: &Entries,
+    items: &[Item],
+    progress: &Progress,
+) -> Result<Vec<Report>> {
     let (mut all, mut matcher) = (entries.all().to_vec(), GrowingEntries::default());
     let (mut drafted, mut held) = (Vec::new(), Vec::new());
     let mut hold = |item: &Item, problem: Error| {
         if problem.stops_the_run() {
             return Err(problem);
         }
-        held.push(Report::new(item.label(), Outcome::Held, problem.to_string()));
+        held.push(Report::new(
+            item.label(),
+            Outcome::Held,
+            problem.to_string(),
+        ));
         Ok(())
     };
-    for item in items.iter().filter(|item| item.status == Status::Ready && item.matched == Match::None) {
+    for item in items
+        .iter()
+        .filter(|item| item.status == Status::Ready && item.matched == Match::None)
+    {
         if matcher.matches(item) {
             continue;
         }
@@ -36,7 +48,10 @@ pub fn draft_unmatched(config: &Config, entries: &Entries, items: &[Item], progr
     }
     let save = || {
         let mut editor = Editor::open(&config.control)?;
-        let outcomes: Vec<_> = drafted.iter().map(|(_, entry)| editor.put(None, entry).err()).collect();
+        let outcomes: Vec<_> = drafted
+            .iter()
+            .map(|(_, entry)| editor.put(None, entry).err())
+            .collect();
         editor.save().map(|()| outcomes)
     };
     if !drafted.is_empty() {
@@ -62,6 +77,8 @@ impl GrowingEntries {
     }
 
     fn matches(&self, item: &Item) -> bool {
-        self.0.iter().any(|entries| item.matched_by(entries) != Match::None)
+        self.0
+            .iter()
+            .any(|entries| item.matched_by(entries) != Match::None)
     }
 }

@@ -16,13 +16,24 @@ pub(super) fn run(config: &Config, report: &Report) -> Option<String> {
         _ => return None,
     };
     let (program, arguments) = words.split_first()?;
-    let mut facts =
-        vec![("OUTCOME", report.outcome.name().to_owned()), ("FILE", report.file.clone()), ("MESSAGE", report.message.clone())];
+    let mut facts = vec![
+        ("OUTCOME", report.outcome.name().to_owned()),
+        ("FILE", report.file.clone()),
+        ("MESSAGE", report.message.clone()),
+    ];
     if let Some(load) = &report.load {
-        facts.extend([("LOAD", load.id.to_string()), ("ENTRY", load.entry.clone()), ("TABLE", load.table.clone())]);
-        facts.extend([("ROWS", load.counts.staged.to_string()), ("REJECTED", load.counts.rejected.to_string())]);
-        let archived =
-            load.loaded().find_map(|source| std::path::absolute(config.archive.join(source.archive_path.as_ref()?)).ok());
+        facts.extend([
+            ("LOAD", load.id.to_string()),
+            ("ENTRY", load.entry.clone()),
+            ("TABLE", load.table.clone()),
+        ]);
+        facts.extend([
+            ("ROWS", load.counts.staged.to_string()),
+            ("REJECTED", load.counts.rejected.to_string()),
+        ]);
+        let archived = load.loaded().find_map(|source| {
+            std::path::absolute(config.archive.join(source.archive_path.as_ref()?)).ok()
+        });
         facts.extend(archived.map(|path| ("ARCHIVE_PATH", path.to_string_lossy().into_owned())));
     }
     let mut command = Command::new(program);
@@ -33,8 +44,17 @@ pub(super) fn run(config: &Config, report: &Report) -> Option<String> {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    command.envs(facts.into_iter().map(|(name, value)| (format!("LANDFALL_{name}"), crate::words::visible(&value).into_owned())));
-    config.file.as_deref().map(crate::control::file::folder_of).inspect(|folder| _ = command.current_dir(folder));
+    command.envs(facts.into_iter().map(|(name, value)| {
+        (
+            format!("LANDFALL_{name}"),
+            crate::words::visible(&value).into_owned(),
+        )
+    }));
+    config
+        .file
+        .as_deref()
+        .map(crate::control::file::folder_of)
+        .inspect(|folder| _ = command.current_dir(folder));
     let ended = command.spawn().and_then(|mut child| {
         let started = Instant::now();
         while child.try_wait()?.is_none() && started.elapsed() < TIME_LIMIT {

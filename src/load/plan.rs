@@ -4,7 +4,8 @@ use super::{Destination, Item};
 use crate::analysis::{self, Depth};
 use crate::control::{Binding, Column, Entry, Feed, Lineage, Mode, Origin};
 use crate::convert::{
-    Cause, Charset, Conventions, Converter, DecimalMark, Evidence, Moment, Question, Rules, Sink, SqlType, Value, settle,
+    Cause, Charset, Conventions, Converter, DecimalMark, Evidence, Moment, Question, Rules, Sink,
+    SqlType, Value, settle,
 };
 use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
@@ -55,56 +56,99 @@ pub type Failed = (Cause, SqlType);
 
 impl Plan {
     /// `widens` says that the destination's columns will be widened to the entry's, so that they are no limit.
-    pub fn new(item: &Item, entry: &Entry, destination: &Destination, widens: bool, progress: &Progress) -> Result<Self> {
-        let mut entry = destination.complete(&if item.mends.is_some() { entry.for_mended_rejects() } else { entry.clone() });
+    pub fn new(
+        item: &Item,
+        entry: &Entry,
+        destination: &Destination,
+        widens: bool,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut entry = destination.complete(&if item.mends.is_some() {
+            entry.for_mended_rejects()
+        } else {
+            entry.clone()
+        });
         if entry.columns.is_empty() {
             entry.origin = Origin::ExistingTable;
             entry = destination.complete(&entry);
         }
         if entry.columns.is_empty() {
-            refuse!("entry {} lists no columns, and there is no table {} to take them from", entry.name(), entry.table);
+            refuse!(
+                "entry {} lists no columns, and there is no table {} to take them from",
+                entry.name(),
+                entry.table
+            );
         }
         let (source, detected) = (item.source(), item.detect(Some(&entry))?);
         let (layout, findings) = (detected.layout, detected.findings);
         let mut binding = Binding::new(&entry, &layout, item.own_name())?;
-        let mut objection = binding.check(&entry, &layout).err().map(|problem| problem.to_string());
+        let mut objection = binding
+            .check(&entry, &layout)
+            .err()
+            .map(|problem| problem.to_string());
         let mut added = Vec::new();
         if entry.add_new_columns && objection.is_none() && binding.unused().next().is_some() {
             let profile = analysis::profile(&source, &layout, Depth::Types, progress)?;
             for (field, name) in binding.unused() {
-                let mut column =
-                    Column { optional: true, ..analysis::draft::column(name, &profile.fields[field], &entry.columns) };
-                column.sql_type =
-                    destination.table.as_ref().and_then(|table| table.column(&column.name)?.sql_type).unwrap_or(column.sql_type);
+                let mut column = Column {
+                    optional: true,
+                    ..analysis::draft::column(name, &profile.fields[field], &entry.columns)
+                };
+                column.sql_type = destination
+                    .table
+                    .as_ref()
+                    .and_then(|table| table.column(&column.name)?.sql_type)
+                    .unwrap_or(column.sql_type);
                 added.push(column.clone());
                 entry.columns.push(column);
             }
             binding = Binding::new(&entry, &layout, item.own_name())?;
         }
         let destination = &destination.for_layout(&layout);
-        let table = destination.table.as_ref().filter(|_| entry.mode != Mode::Recreate);
+        let table = destination
+            .table
+            .as_ref()
+            .filter(|_| entry.mode != Mode::Recreate);
         let mut columns = Vec::new();
         for column in &entry.columns {
             for name in column.names() {
-                let feed = binding.columns.iter().find(|bound| bound.name == name).map(|bound| bound.feed.clone());
+                let feed = binding
+                    .columns
+                    .iter()
+                    .find(|bound| bound.name == name)
+                    .map(|bound| bound.feed.clone());
                 // A table that exists fills what the file lacks by itself; a new one still gets every column.
                 if feed.is_some() || table.is_none() {
-                    columns.push(Planned::new(&entry, column, name, feed, table, destination, widens)?);
+                    columns.push(Planned::new(
+                        &entry,
+                        column,
+                        name,
+                        feed,
+                        table,
+                        destination,
+                        widens,
+                    )?);
                 }
             }
         }
         // A sheet's numbers are spelled by Landfall, with a dot, whatever the feed's text files use.
-        for column in columns.iter_mut().filter(|column| source.is_sheet() && column.converter.sql_type.is_number()) {
+        for column in columns
+            .iter_mut()
+            .filter(|column| source.is_sheet() && column.converter.sql_type.is_number())
+        {
             column.given.decimal_mark = Some(DecimalMark::Dot);
             column.converter.follow(column.given);
         }
         let wanted = entry.lineage.clone().unwrap_or(vec![Lineage::LoadId]);
-        for lineage in Lineage::ALL
-            .into_iter()
-            .filter(|lineage| !entry.columns.iter().any(|column| same_name(&column.name, lineage.column())))
-        {
-            let own =
-                table.and_then(|table| table.column(lineage.column())).filter(|column| !column.computed && !column.identity);
+        for lineage in Lineage::ALL.into_iter().filter(|lineage| {
+            !entry
+                .columns
+                .iter()
+                .any(|column| same_name(&column.name, lineage.column()))
+        }) {
+            let own = table
+                .and_then(|table| table.column(lineage.column()))
+                .filter(|column| !column.computed && !column.identity);
             if own.is_some() || (table.is_none() && wanted.contains(&lineage)) {
                 columns.push(Planned::lineage(lineage, own, item, destination));
             }
@@ -129,35 +173,60 @@ impl Plan {
     }
 
     pub fn refuse_if_objected(&self) -> Result<()> {
-        self.objection.clone().map_or(Ok(()), |objection| Err(Error::Refused(objection)))
+        self.objection
+            .clone()
+            .map_or(Ok(()), |objection| Err(Error::Refused(objection)))
     }
 
     pub fn correct(&mut self, corrections: &[Correction]) {
         for correction in corrections {
-            if let Some(column) = self.columns.iter().position(|column| same_name(&column.staged.name, &correction.column)) {
-                self.corrections.entry(correction.line).or_default().insert(0, (column, correction.new.clone()));
+            if let Some(column) = self
+                .columns
+                .iter()
+                .position(|column| same_name(&column.staged.name, &correction.column))
+            {
+                self.corrections
+                    .entry(correction.line)
+                    .or_default()
+                    .insert(0, (column, correction.new.clone()));
             }
         }
     }
 
     pub(super) fn set_load(&mut self, load: i64) {
-        for column in self.columns.iter_mut().filter(|column| column.staged.lineage == Some(Lineage::LoadId)) {
+        for column in self
+            .columns
+            .iter_mut()
+            .filter(|column| column.staged.lineage == Some(Lineage::LoadId))
+        {
             column.feed = Some(Feed::Constant(load.to_string()));
         }
     }
 
     /// The field that feeds a column, in a record as wide as the header.
     pub fn field_named(&self, column: &str) -> Option<usize> {
-        self.columns.iter().find(|own| own.staged.name == column)?.feed.as_ref()?.field(self.layout.width())
+        self.columns
+            .iter()
+            .find(|own| own.staged.name == column)?
+            .feed
+            .as_ref()?
+            .field(self.layout.width())
     }
 
     pub fn staged_columns(&self) -> Vec<StagedColumn> {
-        self.columns.iter().map(|column| column.staged.clone()).collect()
+        self.columns
+            .iter()
+            .map(|column| column.staged.clone())
+            .collect()
     }
 
     /// The columns that are not Landfall's own.
     pub fn own_columns(&self) -> &[Planned] {
-        &self.columns[..self.columns.iter().take_while(|column| column.staged.lineage.is_none()).count()]
+        &self.columns[..self
+            .columns
+            .iter()
+            .take_while(|column| column.staged.lineage.is_none())
+            .count()]
     }
 
     /// Reads by what `evidence` settles from now on. Says whether that is a change, and what stays open.
@@ -166,8 +235,16 @@ impl Plan {
             .own_columns()
             .iter()
             .zip(evidence)
-            .map(|(column, evidence)| (column.staged.name.as_str(), column.converter.sql_type, column.given, evidence));
-        let (settled, question) = settle(&columns.collect::<Vec<_>>(), self.layout.has_semicolons());
+            .map(|(column, evidence)| {
+                (
+                    column.staged.name.as_str(),
+                    column.converter.sql_type,
+                    column.given,
+                    evidence,
+                )
+            });
+        let (settled, question) =
+            settle(&columns.collect::<Vec<_>>(), self.layout.has_semicolons());
         let mut changed = false;
         for (column, conventions) in self.columns.iter_mut().zip(settled) {
             changed |= column.converter.follow(conventions);
@@ -179,18 +256,44 @@ impl Plan {
 
 /// Why the planned columns cannot go into `table`.
 fn misfit(entry: &Entry, columns: &[Planned], table: &Table) -> Option<String> {
-    let may_add = |name: &str| entry.add_new_columns || entry.columns.iter().any(|column| column.optional && column.name == name);
+    let may_add = |name: &str| {
+        entry.add_new_columns
+            || entry
+                .columns
+                .iter()
+                .any(|column| column.optional && column.name == name)
+    };
     let names = || columns.iter().map(|column| column.staged.name.as_str());
     let lacking = list(names().filter(|name| table.column(name).is_none() && !may_add(name)));
-    let computed = list(names().filter(|name| table.column(name).is_some_and(|column| column.computed)));
+    let computed =
+        list(names().filter(|name| table.column(name).is_some_and(|column| column.computed)));
     let needs = |own: &&TableColumn| {
-        !(own.nullable || own.has_default || own.identity || own.computed || names().any(|name| same_name(name, &own.name)))
+        !(own.nullable
+            || own.has_default
+            || own.identity
+            || own.computed
+            || names().any(|name| same_name(name, &own.name)))
     };
-    let needed = list(table.columns.iter().filter(needs).map(|column| &column.name));
+    let needed = list(
+        table
+            .columns
+            .iter()
+            .filter(needs)
+            .map(|column| &column.name),
+    );
     match () {
-        _ if !lacking.is_empty() => Some(format!("{} has no column {lacking}; add_new_columns = true adds it", table.name)),
-        _ if !computed.is_empty() => Some(format!("{} computes {computed} itself; list it under `ignore`", table.name)),
-        _ if !needed.is_empty() => Some(format!("{} needs a value for {needed}, which this file does not give", table.name)),
+        _ if !lacking.is_empty() => Some(format!(
+            "{} has no column {lacking}; add_new_columns = true adds it",
+            table.name
+        )),
+        _ if !computed.is_empty() => Some(format!(
+            "{} computes {computed} itself; list it under `ignore`",
+            table.name
+        )),
+        _ if !needed.is_empty() => Some(format!(
+            "{} needs a value for {needed}, which this file does not give",
+            table.name
+        )),
         _ => None,
     }
 }
@@ -206,38 +309,77 @@ impl Planned {
         widens: bool,
     ) -> Result<Self> {
         let own = table.and_then(|table| table.column(&name));
-        let limit = own
-            .and_then(|own| own.sql_type)
-            .filter(|limit| !(widens && column.sql_type.holds(*limit) && !limit.holds(column.sql_type)));
-        let is_key = entry.key.iter().chain(&entry.replace_by).any(|key| same_name(key, &name));
-        let required = !column.nullable || is_key || own.is_some_and(|own| !own.nullable || own.identity);
-        let is_narrow_text = |sql_type| matches!(sql_type, Some(SqlType::Text { unicode: false, .. }));
+        let limit = own.and_then(|own| own.sql_type).filter(|limit| {
+            !(widens && column.sql_type.holds(*limit) && !limit.holds(column.sql_type))
+        });
+        let is_key = entry
+            .key
+            .iter()
+            .chain(&entry.replace_by)
+            .any(|key| same_name(key, &name));
+        let required =
+            !column.nullable || is_key || own.is_some_and(|own| !own.nullable || own.identity);
+        let is_narrow_text =
+            |sql_type| matches!(sql_type, Some(SqlType::Text { unicode: false, .. }));
         let charset = match own {
             Some(own) if is_narrow_text(own.sql_type) => own.charset,
             Some(_) => Charset::Any,
             None => destination.charset,
         };
-        let rules = Rules { required, ..column.rules(charset) };
+        let rules = Rules {
+            required,
+            ..column.rules(charset)
+        };
         // Text is not a reading of its own: bound for a typed column, it is read as that type.
-        let read_as = limit.filter(|limit| column.sql_type.is_text() && !limit.is_text()).unwrap_or(column.sql_type);
+        let read_as = limit
+            .filter(|limit| column.sql_type.is_text() && !limit.is_text())
+            .unwrap_or(column.sql_type);
         let converter = Converter::new(read_as, rules).map_err(Error::Setup)?;
-        let must_narrow =
-            |limit: &SqlType| !limit.holds(read_as) || (is_narrow_text(Some(*limit)) && !is_narrow_text(Some(read_as)));
+        let must_narrow = |limit: &SqlType| {
+            !limit.holds(read_as)
+                || (is_narrow_text(Some(*limit)) && !is_narrow_text(Some(read_as)))
+        };
         let narrower = limit.filter(must_narrow).map(|limit| {
             let mut narrower = Converter::plain(limit);
-            narrower.rules = Rules { nulls: Some(Vec::new()), round: column.round, charset, ..Rules::default() };
+            narrower.rules = Rules {
+                nulls: Some(Vec::new()),
+                round: column.round,
+                charset,
+                ..Rules::default()
+            };
             narrower
         });
-        let sql_type = narrower.as_ref().map_or(read_as, |narrower| narrower.sql_type);
-        let stated = entry.conventions().or(Conventions { date_order: destination.date_order, decimal_mark: None });
-        let given = stated.or(destination.settled.get(&name.to_lowercase()).copied().unwrap_or_default());
+        let sql_type = narrower
+            .as_ref()
+            .map_or(read_as, |narrower| narrower.sql_type);
+        let stated = entry.conventions().or(Conventions {
+            date_order: destination.date_order,
+            decimal_mark: None,
+        });
+        let given = stated.or(destination
+            .settled
+            .get(&name.to_lowercase())
+            .copied()
+            .unwrap_or_default());
         let given = Conventions {
             date_order: given.date_order.filter(|_| read_as.is_moment()),
             decimal_mark: given.decimal_mark.filter(|_| read_as.is_number()),
         };
         let coerces = own.is_some_and(|own| own.coerces)
-            && (sql_type.is_text() || matches!(sql_type, SqlType::Decimal { precision: 16.., .. } | SqlType::Money));
-        let staged = StagedColumn { name, sql_type, required, lineage: None };
+            && (sql_type.is_text()
+                || matches!(
+                    sql_type,
+                    SqlType::Decimal {
+                        precision: 16..,
+                        ..
+                    } | SqlType::Money
+                ));
+        let staged = StagedColumn {
+            name,
+            sql_type,
+            required,
+            lineage: None,
+        };
         let mut planned = Self {
             staged,
             feed,
@@ -252,19 +394,41 @@ impl Planned {
         Ok(planned)
     }
 
-    fn lineage(lineage: Lineage, own: Option<&TableColumn>, item: &Item, destination: &Destination) -> Self {
-        let sql_type = own.and_then(|own| own.sql_type).unwrap_or(lineage.sql_type());
-        let spelled_as = if sql_type.is_moment() { sql_type } else { lineage.sql_type() };
+    fn lineage(
+        lineage: Lineage,
+        own: Option<&TableColumn>,
+        item: &Item,
+        destination: &Destination,
+    ) -> Self {
+        let sql_type = own
+            .and_then(|own| own.sql_type)
+            .unwrap_or(lineage.sql_type());
+        let spelled_as = if sql_type.is_moment() {
+            sql_type
+        } else {
+            lineage.sql_type()
+        };
         let feed = match lineage {
             Lineage::LoadId => Some("0".to_owned()),
-            Lineage::Timestamp => Some(Value::Moment(Moment::now().within(spelled_as)).spelled(spelled_as)),
-            Lineage::File => Some(target::ledger::label(crate::control::names::base(&item.file.name), item.inside.as_ref())),
+            Lineage::Timestamp => {
+                Some(Value::Moment(Moment::now().within(spelled_as)).spelled(spelled_as))
+            }
+            Lineage::File => Some(target::ledger::label(
+                crate::control::names::base(&item.file.name),
+                item.inside.as_ref(),
+            )),
             Lineage::Line => None,
         };
         let mut converter = Converter::plain(sql_type);
         converter.rules.charset = own.map_or(Charset::Any, |own| own.charset);
-        let (staged, form, given) =
-            (StagedColumn { sql_type, ..lineage.into() }, destination.dialect.form(sql_type), Conventions::default());
+        let (staged, form, given) = (
+            StagedColumn {
+                sql_type,
+                ..lineage.into()
+            },
+            destination.dialect.form(sql_type),
+            Conventions::default(),
+        );
         Self {
             staged,
             feed: feed.map(Feed::Constant),
@@ -287,20 +451,39 @@ impl Planned {
         sink: &mut impl Sink<'a>,
     ) -> std::result::Result<(), Failed> {
         if self.narrower.is_none() && !self.coerces {
-            return self.converter.convert_into(cell, evidence, sink).map_err(|cause| (cause, self.converter.sql_type));
+            return self
+                .converter
+                .convert_into(cell, evidence, sink)
+                .map_err(|cause| (cause, self.converter.sql_type));
         }
-        let value = self.converter.convert(cell, evidence).map_err(|cause| (cause, self.converter.sql_type))?;
-        self.fit_destination(value, spelling).map(|value| sink.take(value)).map_err(|cause| (cause, self.staged.sql_type))
+        let value = self
+            .converter
+            .convert(cell, evidence)
+            .map_err(|cause| (cause, self.converter.sql_type))?;
+        self.fit_destination(value, spelling)
+            .map(|value| sink.take(value))
+            .map_err(|cause| (cause, self.staged.sql_type))
     }
 
     pub fn accepts(&self, cell: &str) -> std::result::Result<(), Failed> {
-        self.convert_into(cell, &mut Evidence::unwatched(), &mut String::new(), &mut Value::Null)
+        self.convert_into(
+            cell,
+            &mut Evidence::unwatched(),
+            &mut String::new(),
+            &mut Value::Null,
+        )
     }
 
-    fn fit_destination<'a>(&self, value: Value<'a>, spelling: &'a mut String) -> std::result::Result<Value<'a>, Cause> {
+    fn fit_destination<'a>(
+        &self,
+        value: Value<'a>,
+        spelling: &'a mut String,
+    ) -> std::result::Result<Value<'a>, Cause> {
         let value = match (&self.narrower, value) {
             (None, _) | (_, Value::Null) => value,
-            (Some(narrower), Value::Text(text)) => narrower.convert(text, &mut Evidence::unwatched())?,
+            (Some(narrower), Value::Text(text)) => {
+                narrower.convert(text, &mut Evidence::unwatched())?
+            }
             (Some(narrower), _) => {
                 spelling.clear();
                 value.write(self.converter.sql_type, spelling);
@@ -308,10 +491,17 @@ impl Planned {
             }
         };
         match value {
-            Value::Decimal { units, scale } if self.coerces && Cell::exact_number(units, scale).is_none() => Err(Cause::Inexact),
+            Value::Decimal { units, scale }
+                if self.coerces && Cell::exact_number(units, scale).is_none() =>
+            {
+                Err(Cause::Inexact)
+            }
             Value::Text(text)
                 if self.coerces
-                    && text.trim().parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() != text) =>
+                    && text
+                        .trim()
+                        .parse::<f64>()
+                        .is_ok_and(|number| number.is_finite() && number.to_string() != text) =>
             {
                 Err(Cause::Inexact)
             }

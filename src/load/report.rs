@@ -41,7 +41,15 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn name(self) -> &'static str {
-        ["committed", "unarchived", "staged", "held", "unmatched", "failed", "skipped"][self as usize]
+        [
+            "committed",
+            "unarchived",
+            "staged",
+            "held",
+            "unmatched",
+            "failed",
+            "skipped",
+        ][self as usize]
     }
 
     pub(super) fn went_through(self) -> bool {
@@ -49,13 +57,25 @@ impl Outcome {
     }
 
     pub fn needs_operator(self) -> bool {
-        matches!(self, Self::Unarchived | Self::Held | Self::Unmatched | Self::Failed)
+        matches!(
+            self,
+            Self::Unarchived | Self::Held | Self::Unmatched | Self::Failed
+        )
     }
 }
 
 impl Report {
     pub fn new(file: String, outcome: Outcome, message: String) -> Self {
-        Self { file, outcome, message, advice: Vec::new(), groups: Vec::new(), question: None, load: None, is_old_news: false }
+        Self {
+            file,
+            outcome,
+            message,
+            advice: Vec::new(),
+            groups: Vec::new(),
+            question: None,
+            load: None,
+            is_old_news: false,
+        }
     }
 
     pub(super) fn of_error(file: String, error: Error) -> Result<Self> {
@@ -68,13 +88,25 @@ impl Report {
         Ok(Self::new(file, outcome, error.to_string()))
     }
 
-    pub(super) fn of_decision(Decision { load, holds, detail }: &Decision) -> Self {
+    pub(super) fn of_decision(
+        Decision {
+            load,
+            holds,
+            detail,
+        }: &Decision,
+    ) -> Self {
         let effect = load.effect;
         let (outcome, mut notes) = match load.state {
             State::Committed => {
-                let figures = [(effect.updated, "updated"), (effect.removed, "removed"), (load.counts.rejected, "rejected")];
-                let figures =
-                    figures.into_iter().filter(|(rows, _)| *rows > 0).map(|(rows, what)| format!(", {} {what}", count(rows)));
+                let figures = [
+                    (effect.updated, "updated"),
+                    (effect.removed, "removed"),
+                    (load.counts.rejected, "rejected"),
+                ];
+                let figures = figures
+                    .into_iter()
+                    .filter(|(rows, _)| *rows > 0)
+                    .map(|(rows, what)| format!(", {} {what}", count(rows)));
                 (
                     Outcome::Committed,
                     vec![format!(
@@ -85,11 +117,19 @@ impl Report {
                     )],
                 )
             }
-            State::Held => (Outcome::Held, holds.iter().map(ToString::to_string).collect()),
+            State::Held => (
+                Outcome::Held,
+                holds.iter().map(ToString::to_string).collect(),
+            ),
             _ => (Outcome::Staged, vec![load.counts.to_string()]),
         };
         notes.extend(
-            detail.remarks.iter().cloned().chain(detail.added.iter().map(|column| format!("added column: {}", column.name))),
+            detail.remarks.iter().cloned().chain(
+                detail
+                    .added
+                    .iter()
+                    .map(|column| format!("added column: {}", column.name)),
+            ),
         );
         notes.extend(
             load.sources
@@ -97,7 +137,10 @@ impl Report {
                 .filter(|source| !source.is_loaded)
                 .map(|source| format!("{} is obsolete and not loaded", source.label())),
         );
-        let advice = holds.iter().filter_map(|hold| hold.advice(load.id)).collect();
+        let advice = holds
+            .iter()
+            .filter_map(|hold| hold.advice(load.id))
+            .collect();
         Self {
             advice,
             groups: detail.groups.clone(),

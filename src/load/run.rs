@@ -24,7 +24,13 @@ pub enum Goal {
 
 impl Session {
     /// Loads `chosen`, listed after `finish_earlier_runs`. `waiting` is the whole landing folder, where an entry may want several files at once.
-    pub fn run(&mut self, chosen: Vec<Item>, waiting: &[Item], goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
+    pub fn run(
+        &mut self,
+        chosen: Vec<Item>,
+        waiting: &[Item],
+        goal: Goal,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         let jobs = self.jobs(chosen, waiting)?;
         self.run_jobs(jobs, goal, report)
     }
@@ -48,15 +54,29 @@ impl Session {
     }
 
     /// Stages one request, such as a reload, and commits it if that is the goal.
-    pub fn run_request(&mut self, request: Request, goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
+    pub fn run_request(
+        &mut self,
+        request: Request,
+        goal: Goal,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         self.run_jobs(vec![Job::Load(Box::new(request))], goal, report)
     }
 
-    pub fn commit(&mut self, id: i64, consent: Consent, report: &mut dyn FnMut(Report)) -> Result<()> {
+    pub fn commit(
+        &mut self,
+        id: i64,
+        consent: Consent,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         let load = self.ledger.load(id)?;
-        let decided =
-            self.claim_sources(&load).and_then(|()| self.decide(&load, Some(consent))).map(|decision| self.announce(&decision));
-        let reports = decided.or_else(|error| Report::of_error(load.files(), error)).map(|report| vec![report]);
+        let decided = self
+            .claim_sources(&load)
+            .and_then(|()| self.decide(&load, Some(consent)))
+            .map(|decision| self.announce(&decision));
+        let reports = decided
+            .or_else(|error| Report::of_error(load.files(), error))
+            .map(|report| vec![report]);
         self.wind_up(reports, report)
     }
 
@@ -77,21 +97,32 @@ impl Session {
 
     fn announce(&self, decision: &Decision) -> Report {
         let mut report = Report::of_decision(decision);
-        if let Some(problem) =
-            (report.outcome == Outcome::Committed).then(|| self.save_added_columns(&decision.detail).err()).flatten()
+        if let Some(problem) = (report.outcome == Outcome::Committed)
+            .then(|| self.save_added_columns(&decision.detail).err())
+            .flatten()
         {
             report.message += &format!("; the entry was not updated: {problem}");
         }
         report
     }
 
-    fn run_jobs(&mut self, jobs: Vec<Job>, goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
+    fn run_jobs(
+        &mut self,
+        jobs: Vec<Job>,
+        goal: Goal,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         let ran = self.run_in_groups(&jobs, goal, report);
         self.stop_ahead();
         ran
     }
 
-    fn run_in_groups(&mut self, jobs: &[Job], goal: Goal, report: &mut dyn FnMut(Report)) -> Result<()> {
+    fn run_in_groups(
+        &mut self,
+        jobs: &[Job],
+        goal: Goal,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         // By entry: the file that its later ones must not overtake.
         let mut stuck = HashMap::new();
         let (mut next, mut alone_until) = (0, 0);
@@ -101,7 +132,14 @@ impl Session {
             let (mut reports, mut tried) = (Vec::new(), 0);
             let mut ended = self.patiently(|session| {
                 (reports, tried, stuck) = (Vec::new(), 0, before.clone());
-                session.run_group(&jobs[next..], most, goal, &mut stuck, &mut reports, &mut tried)
+                session.run_group(
+                    &jobs[next..],
+                    most,
+                    goal,
+                    &mut stuck,
+                    &mut reports,
+                    &mut tried,
+                )
             });
             // The group's transaction failed as a whole, so nothing of it stands: find the file to blame.
             if let Err(Error::Database(problem)) = &ended {
@@ -110,7 +148,11 @@ impl Session {
                     continue;
                 }
                 let failed = |request: &Request| {
-                    Report::new(request.label(), Outcome::Failed, format!("the commit failed and changed nothing: {problem}"))
+                    Report::new(
+                        request.label(),
+                        Outcome::Failed,
+                        format!("the commit failed and changed nothing: {problem}"),
+                    )
                 };
                 if let Job::Load(request) = &jobs[next] {
                     stuck.insert(request.entry.name().to_owned(), request.label());
@@ -144,9 +186,16 @@ impl Session {
                 Job::Report(report) => reports.push(Report::clone(report)),
                 Job::Load(request) => {
                     let upcoming = jobs[index..].iter().filter_map(Job::request);
-                    self.look_ahead(upcoming.take_while(|request| !stuck.contains_key(request.entry.name())));
+                    self.look_ahead(
+                        upcoming.take_while(|request| !stuck.contains_key(request.entry.name())),
+                    );
                     let report = self.run_one(request, goal, stuck);
-                    self.pass(request, report.as_ref().is_ok_and(|report| report.outcome.went_through()));
+                    self.pass(
+                        request,
+                        report
+                            .as_ref()
+                            .is_ok_and(|report| report.outcome.went_through()),
+                    );
                     ended = report.map(|report| reports.push(report));
                 }
             }
@@ -162,11 +211,20 @@ impl Session {
         ended.and(written)
     }
 
-    fn run_one(&mut self, request: &Request, goal: Goal, stuck: &mut HashMap<String, String>) -> Result<Report> {
+    fn run_one(
+        &mut self,
+        request: &Request,
+        goal: Goal,
+        stuck: &mut HashMap<String, String>,
+    ) -> Result<Report> {
         let (entry, label) = (&request.entry, request.label());
         let keeps_order = entry.mode != Mode::Append && request.items[0].mends.is_none();
         if let Some(first) = stuck.get(entry.name()).filter(|_| keeps_order) {
-            return Ok(Report::new(label, Outcome::Skipped, format!("waits for {first}, which comes first")));
+            return Ok(Report::new(
+                label,
+                Outcome::Skipped,
+                format!("waits for {first}, which comes first"),
+            ));
         }
         let report = self.take_through(request, goal).or_else(|error| {
             let note = error.to_string();
@@ -180,27 +238,50 @@ impl Session {
     }
 
     fn take_through(&mut self, request: &Request, goal: Goal) -> Result<Report> {
-        let unnamed = || request.items.iter().chain(&request.obsolete).filter(|item| !item.is_named);
-        if let Some(Status::Arriving(why)) =
-            unnamed().map(|item| &item.status).find(|status| matches!(status, Status::Arriving(_)))
+        let unnamed = || {
+            request
+                .items
+                .iter()
+                .chain(&request.obsolete)
+                .filter(|item| !item.is_named)
+        };
+        if let Some(Status::Arriving(why)) = unnamed()
+            .map(|item| &item.status)
+            .find(|status| matches!(status, Status::Arriving(_)))
         {
             return Err(Error::Later(why.clone()));
         }
         let staged = self.stage(request);
         // Even a refusal may only mean that half of the file is still to come.
         if !matches!(&staged, Err(error) if !matches!(error, Error::Refused(_))) {
-            let quiet = unnamed().map(|item| item.file.stamp.quiet_for()).min().unwrap_or(QUIET);
-            self.progress.pause(QUIET.min(self.config.settle).saturating_sub(quiet))?;
+            let quiet = unnamed()
+                .map(|item| item.file.stamp.quiet_for())
+                .min()
+                .unwrap_or(QUIET);
+            self.progress
+                .pause(QUIET.min(self.config.settle).saturating_sub(quiet))?;
             if unnamed().any(|item| Stamp::of(&item.file.path) != Some(item.file.stamp)) {
                 if let Ok(staged) = &staged {
-                    self.transaction("loads", |session| session.close(&staged.load, State::Discarded, "it was still arriving"))?;
+                    self.transaction("loads", |session| {
+                        session.close(&staged.load, State::Discarded, "it was still arriving")
+                    })?;
                 }
                 return Err(Error::Later("still arriving".into()));
             }
         }
         let staged = staged?;
-        let decision = self.decide(&staged.load, if let Goal::Commit(consent) = goal { Some(consent) } else { None })?;
-        Ok(Report { is_old_news: !staged.is_new && decision.load.state == staged.load.state, ..self.announce(&decision) })
+        let decision = self.decide(
+            &staged.load,
+            if let Goal::Commit(consent) = goal {
+                Some(consent)
+            } else {
+                None
+            },
+        )?;
+        Ok(Report {
+            is_old_news: !staged.is_new && decision.load.state == staged.load.state,
+            ..self.announce(&decision)
+        })
     }
 
     /// Drops what this session half staged for `request`.
@@ -208,24 +289,48 @@ impl Session {
         let item = &request.items[0];
         self.claim(&item.file.name)?;
         let mut loads = self.ledger.loads(Which::Named(item.own_name()))?;
-        loads.retain(|load| load.state == State::Staging && load.sources.iter().any(|source| item.is(&self.config, source)));
-        loads.iter().try_for_each(|load| self.transaction("loads", |session| session.close(load, State::Failed, note)))
+        loads.retain(|load| {
+            load.state == State::Staging
+                && load
+                    .sources
+                    .iter()
+                    .any(|source| item.is(&self.config, source))
+        });
+        loads.iter().try_for_each(|load| {
+            self.transaction("loads", |session| session.close(load, State::Failed, note))
+        })
     }
 
     /// Archives what was committed, lets go of the files, runs the hooks and passes the reports on.
-    fn wind_up(&mut self, reports: Result<Vec<Report>>, report: &mut dyn FnMut(Report)) -> Result<()> {
+    fn wind_up(
+        &mut self,
+        reports: Result<Vec<Report>>,
+        report: &mut dyn FnMut(Report),
+    ) -> Result<()> {
         self.progress.step("archiving");
-        let note = if self.progress.is_cancelled() { "cancelled" } else { "interrupted" };
+        let note = if self.progress.is_cancelled() {
+            "cancelled"
+        } else {
+            "interrupted"
+        };
         let mut reports = reports;
         let archived = self.despite_cancel(|session| {
             let problems = session.recover(Whose::Own, note)?;
-            for own in reports.iter_mut().flatten().filter(|own| own.outcome == Outcome::Committed) {
+            for own in reports
+                .iter_mut()
+                .flatten()
+                .filter(|own| own.outcome == Outcome::Committed)
+            {
                 let Some(load) = &mut own.load else { continue };
                 *load = session.ledger.load(load.id)?;
-                if let Some(problem) =
-                    problems.iter().find(|(id, _)| *id == load.id).map(|(_, problem)| problem.to_string()).or(load.note.clone())
+                if let Some(problem) = problems
+                    .iter()
+                    .find(|(id, _)| *id == load.id)
+                    .map(|(_, problem)| problem.to_string())
+                    .or(load.note.clone())
                 {
-                    (own.outcome, own.message) = (Outcome::Unarchived, format!("{}; {problem}", own.message));
+                    (own.outcome, own.message) =
+                        (Outcome::Unarchived, format!("{}; {problem}", own.message));
                 }
             }
             Ok(())

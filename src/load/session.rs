@@ -29,14 +29,33 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(config: Arc<Config>, password: Option<SecretString>, access: Access, progress: Progress) -> Result<Self> {
+    pub fn open(
+        config: Arc<Config>,
+        password: Option<SecretString>,
+        access: Access,
+        progress: Progress,
+    ) -> Result<Self> {
         if config.read_only && access == Access::Write {
             return Err(Error::read_only());
         }
-        let ledger = Ledger::open(target::open(&config.target, password, access, progress.clone())?, access)?;
-        let who =
-            format!("{}@{}", whoami::username().unwrap_or("someone".into()), whoami::hostname().unwrap_or("somewhere".into()));
-        Ok(Self { config, ledger, progress, who, claimed: HashSet::new(), ahead: Ahead::default(), gathered_rejects: None })
+        let ledger = Ledger::open(
+            target::open(&config.target, password, access, progress.clone())?,
+            access,
+        )?;
+        let who = format!(
+            "{}@{}",
+            whoami::username().unwrap_or("someone".into()),
+            whoami::hostname().unwrap_or("somewhere".into())
+        );
+        Ok(Self {
+            config,
+            ledger,
+            progress,
+            who,
+            claimed: HashSet::new(),
+            ahead: Ahead::default(),
+            gathered_rejects: None,
+        })
     }
 
     /// Returns the one that it reported to before.
@@ -51,37 +70,70 @@ impl Session {
     }
 
     pub fn entries(&mut self) -> Result<Entries> {
-        Entries::new(control::file::read(&self.config.control)?, self.database_entries()?)
+        Entries::new(
+            control::file::read(&self.config.control)?,
+            self.database_entries()?,
+        )
     }
 
     /// The control table's entries, and those of existing tables.
     pub fn database_entries(&mut self) -> Result<Vec<Entry>> {
         let (config, mut found) = (self.config.clone(), Vec::new());
         if let Some(section) = &config.control_table {
-            let (table, rows) = (&section.own, target::control_table::read(&mut *self.ledger.target, &section.own)?);
-            let (rows, others): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(version, _)| *version == table.version);
+            let (table, rows) = (
+                &section.own,
+                target::control_table::read(&mut *self.ledger.target, &section.own)?,
+            );
+            let (rows, others): (Vec<_>, Vec<_>) = rows
+                .into_iter()
+                .partition(|(version, _)| *version == table.version);
             if rows.is_empty() {
                 let versions = list(versions_among(others));
-                return Err(Error::Setup(format!("{} has no version {}, only {versions}", table.name, table.version)));
+                return Err(Error::Setup(format!(
+                    "{} has no version {}, only {versions}",
+                    table.name, table.version
+                )));
             }
             let rows = rows.into_iter().map(|(_, row)| row).collect();
-            found = control::table::entries(rows, &section.options, table.schema.as_deref(), &table.version, &table.types)?;
+            found = control::table::entries(
+                rows,
+                &section.options,
+                table.schema.as_deref(),
+                &table.version,
+                &table.types,
+            )?;
         }
         if let Some(section) = &config.existing_tables {
             let schema = section.own.schema.as_deref();
-            let control_table =
-                config.control_table.as_ref().and_then(|section| target::TableName::parts(&section.own.name).pop());
+            let control_table = config
+                .control_table
+                .as_ref()
+                .and_then(|section| target::TableName::parts(&section.own.name).pop());
             let tables = self
                 .ledger
                 .target
                 .tables(schema)?
                 .into_iter()
-                .filter(|name| !control_table.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)));
-            let masks = control::names::masks(section.own.tables.as_deref().unwrap_or(&["*".into()]))?;
+                .filter(|name| {
+                    !control_table
+                        .as_ref()
+                        .is_some_and(|own| own.eq_ignore_ascii_case(name))
+                });
+            let masks =
+                control::names::masks(section.own.tables.as_deref().unwrap_or(&["*".into()]))?;
             found.extend(tables.filter(|name| masks.is_match(name)).map(|name| {
-                let whole = if name.contains(['.', '[', '"']) { format!("[{}]", name.replace(']', "]]")) } else { name.clone() };
+                let whole = if name.contains(['.', '[', '"']) {
+                    format!("[{}]", name.replace(']', "]]"))
+                } else {
+                    name.clone()
+                };
                 let table = schema.map_or(whole.clone(), |schema| format!("{schema}.{whole}"));
-                Entry { name: Some(name), table, origin: Origin::ExistingTable, ..section.options.clone() }
+                Entry {
+                    name: Some(name),
+                    table,
+                    origin: Origin::ExistingTable,
+                    ..section.options.clone()
+                }
             }));
         }
         Ok(found)
@@ -89,7 +141,9 @@ impl Session {
 
     /// The versions that the control table has.
     pub fn versions(&mut self) -> Result<Vec<String>> {
-        let Some(section) = &self.config.control_table else { return Ok(Vec::new()) };
+        let Some(section) = &self.config.control_table else {
+            return Ok(Vec::new());
+        };
         target::control_table::read(&mut *self.ledger.target, &section.own).map(versions_among)
     }
 
@@ -97,16 +151,27 @@ impl Session {
     pub fn destination(&mut self, entry: &Entry) -> Result<Destination> {
         let target = &mut *self.ledger.target;
         let name = target.resolve(&entry.table)?;
-        let mut destination =
-            Destination { table: target.describe(&name)?, name, charset: target.charset(), ..Destination::unknown(&self.config) };
+        let mut destination = Destination {
+            table: target.describe(&name)?,
+            name,
+            charset: target.charset(),
+            ..Destination::unknown(&self.config)
+        };
         if entry.keep_raw {
             destination.raw_table = target.describe(&destination.name.raw())?;
         }
-        let earlier =
-            self.ledger.loads(Which::CommittedTo { table: &destination.name.key(), most: 1, entry: Some(entry.name()) })?;
+        let earlier = self.ledger.loads(Which::CommittedTo {
+            table: &destination.name.key(),
+            most: 1,
+            entry: Some(entry.name()),
+        })?;
         if let Some(last) = earlier.last() {
             let detail = self.ledger.detail(last.id)?;
-            destination.settled_under = detail.layouts.first().and_then(|layout| layout.dialect.delimiter()).map(String::from);
+            destination.settled_under = detail
+                .layouts
+                .first()
+                .and_then(|layout| layout.dialect.delimiter())
+                .map(String::from);
             destination.settled = detail.conventions;
         }
         Ok(destination)
@@ -118,17 +183,27 @@ impl Session {
             Ok(id) => self.ledger.load(id),
             Err(_) if word == "last" => {
                 let who = self.who.clone();
-                self.ledger.loads(Which::NewestBy(&who))?.pop().map_or_else(|| refuse!("{who} has no loads yet"), Ok)
+                self.ledger
+                    .loads(Which::NewestBy(&who))?
+                    .pop()
+                    .map_or_else(|| refuse!("{who} has no loads yet"), Ok)
             }
-            Err(_) => Err(Error::Setup(format!("`{word}` is not a load: give its number, or `last`"))),
+            Err(_) => Err(Error::Setup(format!(
+                "`{word}` is not a load: give its number, or `last`"
+            ))),
         }
     }
 
     /// Where a load's source is now.
     pub fn source_of(config: &Config, source: &LoadSource) -> Source {
-        let path: PathBuf =
-            source.archive_path.as_ref().map_or_else(|| config.landing.join(&source.name), |path| config.archive.join(path));
-        Source { path, inside: source.inside.clone() }
+        let path: PathBuf = source.archive_path.as_ref().map_or_else(
+            || config.landing.join(&source.name),
+            |path| config.archive.join(path),
+        );
+        Source {
+            path,
+            inside: source.inside.clone(),
+        }
     }
 
     /// Keeps colleagues off a file until `release`.
@@ -139,19 +214,28 @@ impl Session {
     }
 
     pub(super) fn claim_sources(&mut self, load: &Load) -> Result<()> {
-        load.sources.iter().try_for_each(|source| self.claim(&source.name))
+        load.sources
+            .iter()
+            .try_for_each(|source| self.claim(&source.name))
     }
 
     /// Lets go of every file that is not being written ahead.
     pub(super) fn release(&mut self) {
         self.despite_cancel(|session| {
-            for name in session.claimed.extract_if(|name| !session.ahead.has_file(name)) {
+            for name in session
+                .claimed
+                .extract_if(|name| !session.ahead.has_file(name))
+            {
                 session.ledger.target.release(&format!("file {name}"));
             }
         });
     }
 
-    pub(super) fn transaction<T>(&mut self, subject: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn transaction<T>(
+        &mut self,
+        subject: &str,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.ledger.target.begin(subject)?;
         let done = work(self).and_then(|value| self.ledger.target.commit().map(|()| value));
         if done.is_err() {
@@ -169,12 +253,17 @@ impl Session {
     }
 
     /// Tries `work` again, with back-off, while the database is unavailable.
-    pub(super) fn patiently<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn patiently<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         for seconds in target::BACK_OFF {
             match work(self) {
                 Err(Error::Unavailable(problem)) => {
                     tracing::warn!("{problem}; trying again in {seconds} s");
-                    self.progress.update(|sample| sample.waiting = Some(format!("{problem}; trying again in {seconds} s")));
+                    self.progress.update(|sample| {
+                        sample.waiting = Some(format!("{problem}; trying again in {seconds} s"))
+                    });
                     self.progress.pause(Duration::from_secs(seconds))?;
                     self.progress.update(|sample| sample.waiting = None);
                 }
@@ -194,5 +283,7 @@ fn versions_among<T>(rows: Vec<(String, T)>) -> Vec<String> {
 
 /// Local time with its offset, as the ledger keeps it.
 pub(super) fn now() -> String {
-    chrono::Local::now().format("%Y-%m-%d %H:%M:%S%:z").to_string()
+    chrono::Local::now()
+        .format("%Y-%m-%d %H:%M:%S%:z")
+        .to_string()
 }

@@ -30,7 +30,15 @@ pub struct Request {
 
 impl Request {
     pub fn new(items: Vec<Item>, entry: &Entry) -> Self {
-        Self { items, obsolete: Vec::new(), entry: entry.clone(), edited: None, widens: false, supersedes: None, afresh: false }
+        Self {
+            items,
+            obsolete: Vec::new(),
+            entry: entry.clone(),
+            edited: None,
+            widens: false,
+            supersedes: None,
+            afresh: false,
+        }
     }
 
     pub fn label(&self) -> String {
@@ -63,7 +71,10 @@ impl Session {
         if let [load] = unfinished(&earlier)[..]
             && self.can_reuse(load, request, &destination)?
         {
-            return Ok(Staged { load: load.clone(), is_new: false });
+            return Ok(Staged {
+                load: load.clone(),
+                is_new: false,
+            });
         }
         // Loads are numbered in the order of their commits.
         self.give_up_ahead("an earlier file was staged again");
@@ -73,15 +84,27 @@ impl Session {
     }
 
     /// Plans the load and enters it in the ledger, in place of the files' open loads.
-    pub(super) fn record(&mut self, request: &Request, earlier: &[Load], destination: Destination) -> Result<Recorded> {
+    pub(super) fn record(
+        &mut self,
+        request: &Request,
+        earlier: &[Load],
+        destination: Destination,
+    ) -> Result<Recorded> {
         let (started, entry, open) = (Instant::now(), request.entry_to_use(), unfinished(earlier));
-        self.progress.start(&request.label(), "reading", request.items[0].file.stamp.size);
+        self.progress.start(
+            &request.label(),
+            "reading",
+            request.items[0].file.stamp.size,
+        );
         let mut plans = Vec::new();
         for item in &request.items {
             let mut plan = Plan::new(item, entry, &destination, request.widens, &self.progress)?;
             plan.refuse_if_objected()?;
             plan.correct(&self.corrections_for(item, earlier)?);
-            if plans.first().is_some_and(|first: &Plan| first.staged_columns() != plan.staged_columns()) {
+            if plans
+                .first()
+                .is_some_and(|first: &Plan| first.staged_columns() != plan.staged_columns())
+            {
                 refuse!(
                     "{} has other columns than {}, so they cannot be loaded together",
                     item.label(),
@@ -91,7 +114,9 @@ impl Session {
             plans.push(plan);
         }
         // A reload that is restaged stays a reload.
-        let supersedes = request.supersedes.or(open.iter().find_map(|load| load.supersedes));
+        let supersedes = request
+            .supersedes
+            .or(open.iter().find_map(|load| load.supersedes));
         let mut load = Load {
             entry: entry.name().to_owned(),
             table: destination.name.key(),
@@ -115,14 +140,27 @@ impl Session {
             widens: request.widens,
             is_edited: request.edited.is_some(),
             conventions: destination.for_layout(&plans[0].layout).settled,
-            remarks: plans[0].binding.differences.iter().map(ToString::to_string).collect(),
+            remarks: plans[0]
+                .binding
+                .differences
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
             added: plans[0].added.clone(),
             ..Detail::default()
         };
         let superseded = self.superseded_by(&load)?;
-        self.change(&load, &detail, &destination.name, destination.table.as_ref(), &superseded).check_cascade()?;
+        self.change(
+            &load,
+            &detail,
+            &destination.name,
+            destination.table.as_ref(),
+            &superseded,
+        )
+        .check_cascade()?;
         self.transaction("loads", |session| {
-            open.iter().try_for_each(|old| session.close(old, State::Discarded, "staged again"))?;
+            open.iter()
+                .try_for_each(|old| session.close(old, State::Discarded, "staged again"))?;
             session.ledger.add(&mut load)
         })?;
         crash_point("recorded");
@@ -130,13 +168,32 @@ impl Session {
         plans.iter_mut().for_each(|plan| plan.set_load(load.id));
 
         load.stage_ms = started.elapsed().as_millis() as u64;
-        Ok(Recorded { load, detail, plans, destination, superseded })
+        Ok(Recorded {
+            load,
+            detail,
+            plans,
+            destination,
+            superseded,
+        })
     }
 
     /// Has the database check the written rows, and marks the load as staged.
     fn finish_staging(&mut self, request: &Request, written: Written) -> Result<Staged> {
-        let Written { recorded, mut log, rejects } = written;
-        let (started, Recorded { mut load, mut detail, plans, destination, superseded }) = (Instant::now(), recorded);
+        let Written {
+            recorded,
+            mut log,
+            rejects,
+        } = written;
+        let (
+            started,
+            Recorded {
+                mut load,
+                mut detail,
+                plans,
+                destination,
+                superseded,
+            },
+        ) = (Instant::now(), recorded);
         crash_point("rows written");
         for (source, item) in load.sources.iter_mut().zip(request.all_items()) {
             if !source.is_loaded {
@@ -148,10 +205,26 @@ impl Session {
         }
         self.progress.step("checking");
         let rejected_in_reading = load.counts.rejected;
-        let checks = self.change(&load, &detail, &destination.name, destination.table.as_ref(), &superseded).checks();
-        checks.iter().try_for_each(|check| self.run_check(check, &mut load, &detail.staging, &mut log))?;
-        (detail.groups, detail.layouts) = (log.groups(), plans.into_iter().map(|plan| plan.layout).collect());
-        (load.state, load.stage_ms) = (State::Staged, load.stage_ms + started.elapsed().as_millis() as u64);
+        let checks = self
+            .change(
+                &load,
+                &detail,
+                &destination.name,
+                destination.table.as_ref(),
+                &superseded,
+            )
+            .checks();
+        checks
+            .iter()
+            .try_for_each(|check| self.run_check(check, &mut load, &detail.staging, &mut log))?;
+        (detail.groups, detail.layouts) = (
+            log.groups(),
+            plans.into_iter().map(|plan| plan.layout).collect(),
+        );
+        (load.state, load.stage_ms) = (
+            State::Staged,
+            load.stage_ms + started.elapsed().as_millis() as u64,
+        );
         self.transaction("loads", |session| {
             session.ledger.save_sources(&load)?;
             if !log.rejected.is_empty() {
@@ -159,7 +232,9 @@ impl Session {
             }
             session.ledger.save(&load, Some(&detail))
         })?;
-        self.gathered_rejects = rejects.filter(|_| load.counts.rejected == rejected_in_reading).map(|rejects| (load.id, rejects));
+        self.gathered_rejects = rejects
+            .filter(|_| load.counts.rejected == rejected_in_reading)
+            .map(|rejects| (load.id, rejects));
         crash_point("staged");
         Ok(Staged { load, is_new: true })
     }
@@ -171,48 +246,90 @@ impl Session {
             let claimed = self.claim(&item.file.name);
             let mut loads = self.ledger.loads(Which::Named(item.own_name()))?;
             loads.retain(|load| {
-                load.sources.iter().any(|source| item.is(&self.config, source)) && earlier.iter().all(|known| known.id != load.id)
+                load.sources
+                    .iter()
+                    .any(|source| item.is(&self.config, source))
+                    && earlier.iter().all(|known| known.id != load.id)
             });
-            match (claimed, loads.iter().rfind(|load| load.state == State::Staging || load.state.is_open())) {
+            match (
+                claimed,
+                loads
+                    .iter()
+                    .rfind(|load| load.state == State::Staging || load.state.is_open()),
+            ) {
                 (Err(Error::Later(_)), Some(load)) => {
-                    return Err(Error::Later(format!("{} has it, as load {}", load.started_by, load.id)));
+                    return Err(Error::Later(format!(
+                        "{} has it, as load {}",
+                        load.started_by, load.id
+                    )));
                 }
                 (claimed, _) => claimed?,
             }
             match Stamp::of(&item.file.path) {
-                None => return Err(Error::Later("it has gone, most likely loaded by a colleague".into())),
-                Some(stamp) if stamp != item.file.stamp => return Err(Error::Later("still arriving".into())),
+                None => {
+                    return Err(Error::Later(
+                        "it has gone, most likely loaded by a colleague".into(),
+                    ));
+                }
+                Some(stamp) if stamp != item.file.stamp => {
+                    return Err(Error::Later("still arriving".into()));
+                }
                 Some(_) => {}
             }
-            let is_done =
-                |source: &LoadSource| source.is_pending || (source.is_kept && !item.is_named && source.stamp == item.file.stamp);
-            let mut committed = loads.iter().filter(|load| load.state == State::Committed && request.supersedes.is_none());
+            let is_done = |source: &LoadSource| {
+                source.is_pending
+                    || (source.is_kept && !item.is_named && source.stamp == item.file.stamp)
+            };
+            let mut committed = loads
+                .iter()
+                .filter(|load| load.state == State::Committed && request.supersedes.is_none());
             if let Some(load) = committed.find(|load| {
-                load.sources
-                    .iter()
-                    .any(|source| item.is(&self.config, source) && is_done(source) && self.unchanged(source).is_some())
+                load.sources.iter().any(|source| {
+                    item.is(&self.config, source)
+                        && is_done(source)
+                        && self.unchanged(source).is_some()
+                })
             }) {
-                return Err(Error::Later(format!("already committed as load {}", load.id)));
+                return Err(Error::Later(format!(
+                    "already committed as load {}",
+                    load.id
+                )));
             }
             earlier.extend(loads);
         }
         Ok(earlier)
     }
 
-    fn can_reuse(&mut self, load: &Load, request: &Request, destination: &Destination) -> Result<bool> {
+    fn can_reuse(
+        &mut self,
+        load: &Load,
+        request: &Request,
+        destination: &Destination,
+    ) -> Result<bool> {
         let same_files = load.sources.len() == request.all_items().count()
             && load
                 .sources
                 .iter()
                 .zip(request.all_items())
-                .all(|(source, item)| item.is(&self.config, source) && self.unchanged(source).is_some());
-        if request.afresh || request.edited.is_some() || request.supersedes.is_some() || !load.state.is_open() || !same_files {
+                .all(|(source, item)| {
+                    item.is(&self.config, source) && self.unchanged(source).is_some()
+                });
+        if request.afresh
+            || request.edited.is_some()
+            || request.supersedes.is_some()
+            || !load.state.is_open()
+            || !same_files
+        {
             return Ok(false);
         }
         let detail = self.ledger.detail(load.id)?;
         // What the database found, and what was open, may be settled by now.
-        let may_have_changed = detail.groups.iter().any(|group| group.cause.is_found_by_database())
-            || (detail.question.is_some() && (destination.settled != detail.conventions || self.config.date_order.is_some()));
+        let may_have_changed = detail
+            .groups
+            .iter()
+            .any(|group| group.cause.is_found_by_database())
+            || (detail.question.is_some()
+                && (destination.settled != detail.conventions || self.config.date_order.is_some()));
         Ok(detail.saved_entry == request.entry.fingerprint()
             && Destination::still_fits(destination.table.as_ref(), &detail)
             && !may_have_changed)
@@ -230,9 +347,14 @@ impl Session {
             .rev()
             .flat_map(|load| &load.sources)
             .filter(|source| source.inside == item.inside && !source.hash.is_empty());
-        for source in sources.filter(|source| source.stamp.size == item.file.stamp.size || item.inside.is_some()).take(3) {
+        for source in sources
+            .filter(|source| source.stamp.size == item.file.stamp.size || item.inside.is_some())
+            .take(3)
+        {
             let corrections = self.ledger.corrections(&source.hash)?;
-            if !corrections.is_empty() && (source.stamp == item.file.stamp || item.source().hash()? == source.hash) {
+            if !corrections.is_empty()
+                && (source.stamp == item.file.stamp || item.source().hash()? == source.hash)
+            {
                 return Ok(corrections);
             }
         }
@@ -248,7 +370,8 @@ impl Session {
             .ok()
             .filter(|_| !landed)
             .map(|path| path.to_string_lossy().replace('\\', "/"));
-        let is_kept = archive_path.is_none() && (self.config.keep_files || std::path::Path::new(&item.file.name).is_absolute());
+        let is_kept = archive_path.is_none()
+            && (self.config.keep_files || std::path::Path::new(&item.file.name).is_absolute());
         LoadSource {
             name: item.file.name.clone(),
             inside: item.inside.clone(),
@@ -283,5 +406,8 @@ impl Session {
 
 /// Those that are being staged or wait for the operator.
 pub(super) fn unfinished(loads: &[Load]) -> Vec<&Load> {
-    loads.iter().filter(|load| load.state.is_open() || load.state == State::Staging).collect()
+    loads
+        .iter()
+        .filter(|load| load.state.is_open() || load.state == State::Staging)
+        .collect()
 }

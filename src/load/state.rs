@@ -29,11 +29,22 @@ pub enum FileState {
 
 impl FileState {
     pub fn name(self) -> &'static str {
-        ["held", "unmatched", "staged", "staging", "ready", "arriving", "committed", "not loaded"][self as usize]
+        [
+            "held",
+            "unmatched",
+            "staged",
+            "staging",
+            "ready",
+            "arriving",
+            "committed",
+            "not loaded",
+        ][self as usize]
     }
 
     pub fn with(self, detail: Option<&str>) -> String {
-        detail.map_or(self.name().to_owned(), |detail| format!("{}: {detail}", self.name()))
+        detail.map_or(self.name().to_owned(), |detail| {
+            format!("{}: {detail}", self.name())
+        })
     }
 }
 
@@ -42,7 +53,12 @@ impl Item {
         let entry = self.entry().map(|entry| &**entry);
         let layout = match self.detect(entry) {
             Ok(detected) => detected.layout,
-            Err(problem) => return Look { structure: None, problem: Some(problem.to_string()) },
+            Err(problem) => {
+                return Look {
+                    structure: None,
+                    problem: Some(problem.to_string()),
+                };
+            }
         };
         let bound = entry
             .filter(|entry| !entry.columns.is_empty())
@@ -52,18 +68,32 @@ impl Item {
             _ if layout.width() == 0 => "empty".into(),
             _ => layout.summary(),
         };
-        Look { structure: Some(structure), problem: bound.and_then(Result::err).map(|problem| problem.to_string()) }
+        Look {
+            structure: Some(structure),
+            problem: bound
+                .and_then(Result::err)
+                .map(|problem| problem.to_string()),
+        }
     }
 
     /// Looks at many files on all cores.
     pub fn look_at_all(items: &[Self]) -> Vec<Look> {
-        let share = items.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
+        let share = items
+            .len()
+            .div_ceil(std::thread::available_parallelism().map_or(1, usize::from))
+            .max(1);
         std::thread::scope(|scope| {
-            let workers: Vec<_> =
-                items.chunks(share).map(|items| scope.spawn(|| items.iter().map(Self::look).collect::<Vec<_>>())).collect();
+            let workers: Vec<_> = items
+                .chunks(share)
+                .map(|items| scope.spawn(|| items.iter().map(Self::look).collect::<Vec<_>>()))
+                .collect();
             workers
                 .into_iter()
-                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .flat_map(|worker| {
+                    worker
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
                 .collect()
         })
     }
@@ -71,15 +101,32 @@ impl Item {
     /// `load` is the one that speaks for the file, if any does.
     pub fn state(&self, load: Option<&Load>, look: Option<&Look>) -> (FileState, Option<String>) {
         let problem = look.and_then(|look| look.problem.clone());
-        match (load.map(|load| (load.state, load)), &self.status, &self.matched) {
-            (Some((State::Staging, load)), ..) => (FileState::Staging, Some(format!("by {}", load.started_by))),
-            (Some((State::Staged, load)), ..) => (FileState::Staged, Some(plural(load.counts.staged, "row"))),
+        match (
+            load.map(|load| (load.state, load)),
+            &self.status,
+            &self.matched,
+        ) {
+            (Some((State::Staging, load)), ..) => {
+                (FileState::Staging, Some(format!("by {}", load.started_by)))
+            }
+            (Some((State::Staged, load)), ..) => {
+                (FileState::Staged, Some(plural(load.counts.staged, "row")))
+            }
             (Some((State::Held, load)), ..) => (FileState::Held, load.note.clone()),
             (Some((_, load)), ..) => (FileState::Committed, Some(format!("load {}", load.id))),
-            (_, Status::Arriving(why), _) => (FileState::Arriving, Some(why.clone()).filter(|why| !why.contains("arriving"))),
+            (_, Status::Arriving(why), _) => (
+                FileState::Arriving,
+                Some(why.clone()).filter(|why| !why.contains("arriving")),
+            ),
             (_, Status::Unreadable(problem), _) => (FileState::Held, Some(problem.clone())),
             (_, Status::Spare, _) => (FileState::Spare, None),
-            (.., Match::Several(_)) => (FileState::Held, self.matched.required().err().map(|problem| problem.to_string())),
+            (.., Match::Several(_)) => (
+                FileState::Held,
+                self.matched
+                    .required()
+                    .err()
+                    .map(|problem| problem.to_string()),
+            ),
             _ if problem.is_some() => (FileState::Held, problem),
             (.., Match::None) => (FileState::Unmatched, None),
             _ => (FileState::Ready, None),
@@ -90,6 +137,10 @@ impl Item {
 impl Session {
     /// Every load that may speak for a file in the folder.
     pub fn loads_of_waiting_files(&mut self) -> Result<Vec<Load>> {
-        self.ledger.loads(if self.config.keep_files { Which::Newest(100_000) } else { Which::Unfinished })
+        self.ledger.loads(if self.config.keep_files {
+            Which::Newest(100_000)
+        } else {
+            Which::Unfinished
+        })
     }
 }

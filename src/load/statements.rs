@@ -9,8 +9,17 @@ use crate::target::checks::Check;
 
 impl Plan {
     pub(super) fn staging(&self, destination: &Destination, load: i64) -> Staging {
-        let staging = Staging { name: Staging::name_for(load), columns: self.staged_columns(), is_checked: true };
-        Staging { is_checked: !change(self, destination, &staging, load).checks().is_empty(), ..staging }
+        let staging = Staging {
+            name: Staging::name_for(load),
+            columns: self.staged_columns(),
+            is_checked: true,
+        };
+        Staging {
+            is_checked: !change(self, destination, &staging, load)
+                .checks()
+                .is_empty(),
+            ..staging
+        }
     }
 
     /// The kinds of check that only staging can make.
@@ -21,14 +30,28 @@ impl Plan {
             Cause::NoParent => "foreign keys",
             _ => "keys",
         };
-        let mut kinds: Vec<_> = change(self, destination, &staging, 0).checks().iter().map(|check| kind(check.cause)).collect();
+        let mut kinds: Vec<_> = change(self, destination, &staging, 0)
+            .checks()
+            .iter()
+            .map(|check| kind(check.cause))
+            .collect();
         kinds.dedup();
         kinds
     }
 }
 
-fn change<'a>(plan: &'a Plan, destination: &'a Destination, staging: &'a Staging, load: i64) -> Change<'a> {
-    let Destination { dialect, name, table, .. } = destination;
+fn change<'a>(
+    plan: &'a Plan,
+    destination: &'a Destination,
+    staging: &'a Staging,
+    load: i64,
+) -> Change<'a> {
+    let Destination {
+        dialect,
+        name,
+        table,
+        ..
+    } = destination;
     Change {
         dialect: *dialect,
         load,
@@ -42,13 +65,22 @@ fn change<'a>(plan: &'a Plan, destination: &'a Destination, staging: &'a Staging
 }
 
 /// Each part has a line on its purpose. `load` is the load's number, if it has one yet.
-pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment) -> Result<Vec<(&'static str, Vec<String>)>> {
+pub fn statements(
+    plan: &Plan,
+    destination: &Destination,
+    load: i64,
+    now: Moment,
+) -> Result<Vec<(&'static str, Vec<String>)>> {
     let (dialect, entry) = (destination.dialect, &plan.entry);
     let staging = plan.staging(destination, load);
     let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);
     let checks = change.checks().into_iter().flat_map(Check::statements);
-    let mut commit: Vec<String> = change.steps(now)?.iter().map(|step| step.sql().to_owned()).collect();
+    let mut commit: Vec<String> = change
+        .steps(now)?
+        .iter()
+        .map(|step| step.sql().to_owned())
+        .collect();
     if entry.keep_raw {
         let (name, staging, entry) = (destination.name.raw(), staging.raw(), Default::default());
         staged.extend(dialect.staging_statements(&staging));
@@ -65,8 +97,17 @@ pub fn statements(plan: &Plan, destination: &Destination, load: i64, now: Moment
     commit.extend(entry.after_sql.clone());
     let parts = [
         ("Staging: converted rows are written in bulk", staged),
-        ("Checks: the rows that these find are rejected", checks.collect()),
-        ("Commit: one transaction, which also marks the load in the ledger", commit),
+        (
+            "Checks: the rows that these find are rejected",
+            checks.collect(),
+        ),
+        (
+            "Commit: one transaction, which also marks the load in the ledger",
+            commit,
+        ),
     ];
-    Ok(parts.into_iter().filter(|(_, statements)| !statements.is_empty()).collect())
+    Ok(parts
+        .into_iter()
+        .filter(|(_, statements)| !statements.is_empty())
+        .collect())
 }

@@ -58,12 +58,19 @@ pub enum Wanted {
 impl View {
     pub fn new(source: Source, layout: Layout, plan: Option<Arc<Plan>>) -> Self {
         let starts = Arc::new(Mutex::new(vec![Position::start(layout.encoding)]));
-        Self { source, layout, plan, starts }
+        Self {
+            source,
+            layout,
+            plan,
+            starts,
+        }
     }
 
     /// The names of the cells of a row.
     pub fn headings(&self) -> Vec<String> {
-        let Some(plan) = &self.plan else { return self.layout.names.clone() };
+        let Some(plan) = &self.plan else {
+            return self.layout.names.clone();
+        };
         plan.own_columns()
             .iter()
             .map(|column| column.staged.name.clone())
@@ -96,15 +103,32 @@ impl View {
             }
         }
         let centre = lines.partition_point(|own| *own <= line);
-        let (first, end) = (centre.saturating_sub(reach), lines.len().min(centre + reach));
-        let Some((&low, &high)) = lines.get(first).zip(end.checked_sub(1).map(|last| &lines[last])) else {
-            return Ok(Window { rows: Vec::new(), at_start: true, at_end: true });
+        let (first, end) = (
+            centre.saturating_sub(reach),
+            lines.len().min(centre + reach),
+        );
+        let Some((&low, &high)) = lines
+            .get(first)
+            .zip(end.checked_sub(1).map(|last| &lines[last]))
+        else {
+            return Ok(Window {
+                rows: Vec::new(),
+                at_start: true,
+                at_end: true,
+            });
         };
         let view = self.clone();
         let built = self.collect(
             self.start_before(low, 0),
             progress,
-            move |record| (record.line, (low..=high).contains(&record.line).then(|| view.row(record))),
+            move |record| {
+                (
+                    record.line,
+                    (low..=high)
+                        .contains(&record.line)
+                        .then(|| view.row(record)),
+                )
+            },
             |rows| rows.last().is_some_and(|(line, _)| *line >= high),
         )?;
         Ok(Window {
@@ -115,17 +139,30 @@ impl View {
     }
 
     /// The first line after `after` with what is wanted, and which cell has it. The search wraps around.
-    pub fn find(&self, wanted: &Wanted, after: u64, progress: &Progress) -> Result<Option<(u64, usize)>> {
+    pub fn find(
+        &self,
+        wanted: &Wanted,
+        after: u64,
+        progress: &Progress,
+    ) -> Result<Option<(u64, usize)>> {
         for after in [after, 0] {
             let (view, wanted) = (self.clone(), wanted.clone());
-            let mut pass = Pass::resume(&self.source, &self.layout, self.start_before(after, 0), move |records| {
-                while let Some(record) = records.read() {
-                    if let Some(cell) = (record.line > after).then(|| view.cell_with(&record, &wanted)).flatten() {
-                        return Some((record.line, cell));
+            let mut pass = Pass::resume(
+                &self.source,
+                &self.layout,
+                self.start_before(after, 0),
+                move |records| {
+                    while let Some(record) = records.read() {
+                        if let Some(cell) = (record.line > after)
+                            .then(|| view.cell_with(&record, &wanted))
+                            .flatten()
+                        {
+                            return Some((record.line, cell));
+                        }
                     }
-                }
-                None
-            })?;
+                    None
+                },
+            )?;
             while let Some(found) = pass.read()? {
                 self.passed(&pass, progress)?;
                 if found.is_some() {
@@ -141,14 +178,19 @@ impl View {
             (Wanted::Text(text), _) => {
                 let raw = String::from_utf8_lossy(record.raw);
                 let holds = raw.to_lowercase().contains(text);
-                holds.then(|| self.row(record).cells.iter().position(|cell| cell.text.to_lowercase().contains(text)).unwrap_or(0))
+                holds.then(|| {
+                    self.row(record)
+                        .cells
+                        .iter()
+                        .position(|cell| cell.text.to_lowercase().contains(text))
+                        .unwrap_or(0)
+                })
             }
             (Wanted::Failure, _) if matches!(record.kind, Kind::Skipped(_)) => None,
             (Wanted::Failure, None) => self.fault(record).map(|_| 0),
             (Wanted::Failure, Some(plan)) if plan.fault_of(record).is_some() => Some(0),
-            (Wanted::Failure, Some(plan)) => {
-                (0..plan.own_columns().len()).find(|index| plan.value(*index, record, &mut String::new()).is_err())
-            }
+            (Wanted::Failure, Some(plan)) => (0..plan.own_columns().len())
+                .find(|index| plan.value(*index, record, &mut String::new()).is_err()),
         }
     }
 
@@ -159,38 +201,55 @@ impl View {
             (Some(plan), _) => plan.fault_of(record).map(|(_, reason)| reason),
             (None, Kind::Unclosed) => Some(crate::convert::Cause::Quote.reason(None)),
             (None, Kind::Doubtful) => Some(crate::convert::Cause::Footer.reason(None)),
-            (None, _) => {
-                (record.width_from(width) != width).then(|| format!("{} fields where {width} are expected", record.width()))
-            }
+            (None, _) => (record.width_from(width) != width)
+                .then(|| format!("{} fields where {width} are expected", record.width())),
         }
     }
 
     fn row(&self, record: &Record) -> Row {
         let plain = |field: usize| {
             let text = shorten(&record.shown(field), SHOWN).into_owned();
-            Cell { value: Ok(Some(text.clone())), text, is_corrected: false }
+            Cell {
+                value: Ok(Some(text.clone())),
+                text,
+                is_corrected: false,
+            }
         };
         let fault = self.fault(record);
         let cells = match &self.plan {
             _ if record.kind != Kind::Data || fault.is_some() => Vec::new(),
             None => (0..self.layout.width()).map(plain).collect(),
             Some(plan) => {
-                let converted = plan.own_columns().iter().enumerate().map(|(index, column)| {
-                    let mut spelling = String::new();
-                    let value = plan.value(index, record, &mut spelling);
-                    let value = value.map(|value| {
-                        (value != Value::Null).then(|| shorten(&value.spelled(column.staged.sql_type), SHOWN).into_owned())
+                let converted = plan
+                    .own_columns()
+                    .iter()
+                    .enumerate()
+                    .map(|(index, column)| {
+                        let mut spelling = String::new();
+                        let value = plan.value(index, record, &mut spelling);
+                        let value = value.map(|value| {
+                            (value != Value::Null).then(|| {
+                                shorten(&value.spelled(column.staged.sql_type), SHOWN).into_owned()
+                            })
+                        });
+                        Cell {
+                            text: shorten(&plan.text_of(index, record), SHOWN).into_owned(),
+                            value,
+                            is_corrected: plan.correction(record.line, index).is_some(),
+                        }
                     });
-                    Cell {
-                        text: shorten(&plan.text_of(index, record), SHOWN).into_owned(),
-                        value,
-                        is_corrected: plan.correction(record.line, index).is_some(),
-                    }
-                });
-                converted.chain(plan.binding.unused().map(|(field, _)| plain(field))).collect()
+                converted
+                    .chain(plan.binding.unused().map(|(field, _)| plain(field)))
+                    .collect()
             }
         };
-        Row { line: record.line, kind: record.kind, raw: shorten(&record.shown_raw(), 4 * SHOWN).into_owned(), fault, cells }
+        Row {
+            line: record.line,
+            kind: record.kind,
+            raw: shorten(&record.shown_raw(), 4 * SHOWN).into_owned(),
+            fault,
+            cells,
+        }
     }
 
     /// One value for each record from `from` on, block by block, until there are `enough`.
@@ -224,6 +283,8 @@ impl View {
     /// The known start at or before `line`, or the `back`th before that.
     fn start_before(&self, line: u64, back: usize) -> Position {
         let starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
-        starts[starts.partition_point(|start| start.line <= line).saturating_sub(1 + back)]
+        starts[starts
+            .partition_point(|start| start.line <= line)
+            .saturating_sub(1 + back)]
     }
 }

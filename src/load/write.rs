@@ -49,35 +49,76 @@ impl Recorded {
                 None => writer.wipe()?,
             }
         };
-        let rejects = results.first_mut().and_then(|scanned| scanned.rejects.take());
+        let rejects = results
+            .first_mut()
+            .and_then(|scanned| scanned.rejects.take());
         self.take_in(results);
         self.load.stage_ms += started.elapsed().as_millis() as u64;
-        Ok(Written { recorded: self, log, rejects })
+        Ok(Written {
+            recorded: self,
+            log,
+            rejects,
+        })
     }
 
     fn take_in(&mut self, results: Vec<Scanned>) {
-        let Self { load, detail, plans, .. } = self;
+        let Self {
+            load,
+            detail,
+            plans,
+            ..
+        } = self;
         detail.nulls = vec![0; detail.staging.columns.len()];
-        for ((scanned, source), plan) in results.into_iter().zip(&mut load.sources).zip(plans.iter()) {
+        for ((scanned, source), plan) in
+            results.into_iter().zip(&mut load.sources).zip(plans.iter())
+        {
             load.counts.add(scanned.tally.counts);
-            detail.nulls.iter_mut().zip(scanned.tally.nulls).for_each(|(sum, nulls)| *sum += nulls);
-            (source.hash, detail.question) = (scanned.hash, detail.question.take().or(scanned.question));
+            detail
+                .nulls
+                .iter_mut()
+                .zip(scanned.tally.nulls)
+                .for_each(|(sum, nulls)| *sum += nulls);
+            (source.hash, detail.question) =
+                (scanned.hash, detail.question.take().or(scanned.question));
             detail.mismatches.extend(scanned.mismatch);
-            let settled =
-                plan.own_columns().iter().filter(|column| column.conventions != Default::default() && !plan.source.is_sheet());
-            detail.conventions.extend(settled.map(|column| (column.staged.name.to_lowercase(), column.conventions)));
+            let settled = plan.own_columns().iter().filter(|column| {
+                column.conventions != Default::default() && !plan.source.is_sheet()
+            });
+            detail.conventions.extend(
+                settled.map(|column| (column.staged.name.to_lowercase(), column.conventions)),
+            );
         }
     }
 }
 
 impl<'a> Writer<'a> {
-    fn start(ledger: &'a mut Ledger, progress: &'a Progress, load: &'a Load, detail: &Detail) -> Result<Self> {
+    fn start(
+        ledger: &'a mut Ledger,
+        progress: &'a Progress,
+        load: &'a Load,
+        detail: &Detail,
+    ) -> Result<Self> {
         let dialect = ledger.target.dialect();
-        let mut create =
-            |table: &Staging| ledger.target.execute(&dialect.create_staging(table), &[]).map(|_| dialect.bulk_table(table));
+        let mut create = |table: &Staging| {
+            ledger
+                .target
+                .execute(&dialect.create_staging(table), &[])
+                .map(|_| dialect.bulk_table(table))
+        };
         let rows = create(&detail.staging)?;
-        let raw = detail.entry.keep_raw.then(|| create(&detail.staging.raw())).transpose()?;
-        Ok(Self { ledger, progress, load, rows, raw, log: ErrorLog::listing(load.id) })
+        let raw = detail
+            .entry
+            .keep_raw
+            .then(|| create(&detail.staging.raw()))
+            .transpose()?;
+        Ok(Self {
+            ledger,
+            progress,
+            load,
+            rows,
+            raw,
+            log: ErrorLog::listing(load.id),
+        })
     }
 
     /// `None` if a plan had to be corrected.
@@ -85,19 +126,42 @@ impl<'a> Writer<'a> {
         let mut results = Vec::new();
         let is_alone = plans.len() == 1;
         for (part, plan) in plans.iter_mut().enumerate() {
-            self.progress.start(&self.load.sources[part].label(), "staging", plan.size);
-            let Some(scanned) = self.write_part(part, plan)? else { return Ok(None) };
-            results.push(Scanned { rejects: scanned.rejects.filter(|_| is_alone), ..scanned });
+            self.progress
+                .start(&self.load.sources[part].label(), "staging", plan.size);
+            let Some(scanned) = self.write_part(part, plan)? else {
+                return Ok(None);
+            };
+            results.push(Scanned {
+                rejects: scanned.rejects.filter(|_| is_alone),
+                ..scanned
+            });
         }
         crash_point("rows sent");
         self.progress.step("verifying");
-        self.ledger.target.verify(&self.rows, Some(results.iter().map(|scanned| scanned.tally.counts.staged).sum()))?;
-        self.raw.iter().try_for_each(|raw| self.ledger.target.verify(raw, None))?;
+        self.ledger.target.verify(
+            &self.rows,
+            Some(
+                results
+                    .iter()
+                    .map(|scanned| scanned.tally.counts.staged)
+                    .sum(),
+            ),
+        )?;
+        self.raw
+            .iter()
+            .try_for_each(|raw| self.ledger.target.verify(raw, None))?;
         Ok(Some(results))
     }
 
     fn write_part(&mut self, part: usize, plan: &mut Plan) -> Result<Option<Scanned>> {
-        let mut scan = Scan::start(plan, Purpose::Stage { load: self.load.id, part }, self.progress)?;
+        let mut scan = Scan::start(
+            plan,
+            Purpose::Stage {
+                load: self.load.id,
+                part,
+            },
+            self.progress,
+        )?;
         let (log, side_buffer, mut ended) = (&mut self.log, self.ledger.target.side_buffer(), None);
         while ended.is_none() {
             let (mut raw, mut raw_weight) = (Vec::new(), 0);
@@ -113,7 +177,13 @@ impl<'a> Writer<'a> {
                     }
                 };
                 block.problems.into_iter().for_each(|problem| {
-                    log.add(part, problem.column.map(|column| plan.columns[column].staged.name.as_str()), problem)
+                    log.add(
+                        part,
+                        problem
+                            .column
+                            .map(|column| plan.columns[column].staged.name.as_str()),
+                        problem,
+                    )
                 });
                 raw_weight += block.raw.weight();
                 raw.push(block.raw);
@@ -130,8 +200,14 @@ impl<'a> Writer<'a> {
     }
 
     fn wipe(self) -> Result<()> {
-        tracing::info!(load = self.load.id, "the start of the file was misleading; staging it again");
-        [self.rows].into_iter().chain(self.raw).for_each(|table| self.ledger.target.forget(&table));
+        tracing::info!(
+            load = self.load.id,
+            "the start of the file was misleading; staging it again"
+        );
+        [self.rows]
+            .into_iter()
+            .chain(self.raw)
+            .for_each(|table| self.ledger.target.forget(&table));
         checks::drop_staging(&mut *self.ledger.target, self.load.id)?;
         self.ledger.remove_errors(self.load.id).map(drop)
     }

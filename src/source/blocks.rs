@@ -50,7 +50,11 @@ pub struct Blocks {
 
 impl Position {
     pub fn start(encoding: Option<&'static Encoding>) -> Self {
-        Self { offset: 0, line: 1, encoding }
+        Self {
+            offset: 0,
+            line: 1,
+            encoding,
+        }
     }
 }
 
@@ -92,7 +96,11 @@ impl Blocks {
             && let Some((encoding, length)) = Encoding::for_bom(&self.ahead)
         {
             self.ahead.drain(..length);
-            (self.position.encoding, self.position.offset, self.has_byte_order_mark) = (Some(encoding), length as u64, true);
+            (
+                self.position.encoding,
+                self.position.offset,
+                self.has_byte_order_mark,
+            ) = (Some(encoding), length as u64, true);
         }
         let cut = loop {
             if self.at_end && self.ahead.len() <= wanted + TAIL {
@@ -101,13 +109,21 @@ impl Blocks {
             match self.cut(wanted) {
                 Some(cut) => break cut,
                 None if wanted >= MAX_RECORD => {
-                    refuse!("line {} is longer than the limit of {}", count(self.position.line), size(MAX_RECORD as u64))
+                    refuse!(
+                        "line {} is longer than the limit of {}",
+                        count(self.position.line),
+                        size(MAX_RECORD as u64)
+                    )
                 }
                 None => wanted = (wanted * 2).min(MAX_RECORD),
             }
             self.fill(wanted + TAIL)?;
         };
-        let mut rest = Vec::with_capacity(if self.at_end { 0 } else { self.block_size + TAIL });
+        let mut rest = Vec::with_capacity(if self.at_end {
+            0
+        } else {
+            self.block_size + TAIL
+        });
         rest.extend_from_slice(&self.ahead[cut..]);
         let mut bytes = std::mem::replace(&mut self.ahead, rest);
         bytes.truncate(cut);
@@ -115,10 +131,15 @@ impl Blocks {
         let mut text = encoding::decode(bytes, self.position.encoding);
         self.done = self.at_end && self.ahead.is_empty();
         if self.done {
-            text.truncate(text.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1));
+            text.truncate(
+                text.iter()
+                    .rposition(|byte| !matches!(byte, 0 | 0x1A))
+                    .map_or(0, |last| last + 1),
+            );
         }
         let start = self.position;
-        (self.position.offset, self.position.line) = (start.offset + cut as u64, start.line + count_lines(&text));
+        (self.position.offset, self.position.line) =
+            (start.offset + cut as u64, start.line + count_lines(&text));
         Ok(Some(Block {
             text,
             line: start.line,
@@ -132,9 +153,16 @@ impl Blocks {
         let (had, missing) = (self.ahead.len(), wanted.saturating_sub(self.ahead.len()));
         if !self.at_end && missing > 0 {
             self.ahead.reserve(missing.min(self.block_size + TAIL));
-            let read = self.content.reader.by_ref().take(missing as u64).read_to_end(&mut self.ahead);
+            let read = self
+                .content
+                .reader
+                .by_ref()
+                .take(missing as u64)
+                .read_to_end(&mut self.ahead);
             self.at_end = read.map_err(|error| self.source.failed(error))? < missing;
-            self.hasher.iter_mut().for_each(|hasher| _ = hasher.update(&self.ahead[had..]));
+            self.hasher
+                .iter_mut()
+                .for_each(|hasher| _ = hasher.update(&self.ahead[had..]));
         }
         Ok(())
     }
@@ -143,18 +171,24 @@ impl Blocks {
     fn cut(&self, limit: usize) -> Option<usize> {
         let bytes = &self.ahead;
         if encoding::is_wide(self.position.encoding) {
-            let from_bytes = if self.position.encoding == Some(UTF_16BE) { u16::from_be_bytes } else { u16::from_le_bytes };
+            let from_bytes = if self.position.encoding == Some(UTF_16BE) {
+                u16::from_be_bytes
+            } else {
+                u16::from_le_bytes
+            };
             let unit = |index: usize| from_bytes([bytes[index * 2], bytes[index * 2 + 1]]);
             return (0..limit / 2)
                 .rev()
                 .find(|&at| unit(at) == 10 || (unit(at) == 13 && unit(at + 1) != 10))
                 .map(|at| at * 2 + 2);
         }
-        let breaks =
-            memchr::memrchr2_iter(b'\n', b'\r', &bytes[..limit]).filter(|&at| bytes[at] == b'\n' || bytes[at + 1] != b'\n');
+        let breaks = memchr::memrchr2_iter(b'\n', b'\r', &bytes[..limit])
+            .filter(|&at| bytes[at] == b'\n' || bytes[at + 1] != b'\n');
         let mut ends = breaks.map(|at| at + 1);
         let last = ends.next()?;
-        let Some(quote) = self.quote else { return Some(last) };
+        let Some(quote) = self.quote else {
+            return Some(last);
+        };
         let quotes = |text: &[u8]| memchr::memchr_iter(quote, text).count();
         let (mut end, mut before) = (last, quotes(&bytes[..last]));
         for earlier in ends.take(200) {
@@ -170,6 +204,8 @@ impl Blocks {
 /// Line breaks as an editor counts them: LF, CR LF and CR.
 pub(super) fn count_lines(text: &[u8]) -> u64 {
     let feeds = memchr::memchr_iter(b'\n', text).count();
-    let returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')).count();
+    let returns = memchr::memchr_iter(b'\r', text)
+        .filter(|&at| text.get(at + 1) != Some(&b'\n'))
+        .count();
     (feeds + returns) as u64
 }

@@ -44,13 +44,18 @@ pub(super) struct Content {
 
 impl Source {
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), inside: None }
+        Self {
+            path: path.into(),
+            inside: None,
+        }
     }
 
     /// Whether the file is a zip or a workbook. Text that some system has named `.xls` is not.
     pub fn is_container(path: &Path) -> bool {
-        let is_named =
-            workbook::is_named_as_one(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let is_named = workbook::is_named_as_one(path)
+            || path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         let mut magic = [0; 2];
         is_named
             && open_file(path).is_ok_and(|mut file| file.read_exact(&mut magic).is_ok())
@@ -60,16 +65,27 @@ impl Source {
     /// The members of a zip or the visible sheets of a workbook.
     pub fn parts(path: &Path) -> Result<Vec<Inside>> {
         if workbook::is_named_as_one(path) {
-            return Ok(workbook::sheets(path)?.into_iter().map(Inside::Sheet).collect());
+            return Ok(workbook::sheets(path)?
+                .into_iter()
+                .map(Inside::Sheet)
+                .collect());
         }
         let archive = open_zip(path, open_file(path)?)?;
-        let names = archive.file_names().filter_map(|name| name.ok().map(String::from));
+        let names = archive
+            .file_names()
+            .filter_map(|name| name.ok().map(String::from));
         let hidden = |name: &str| {
             name.ends_with('/')
                 || name.starts_with("__MACOSX/")
-                || name.rsplit('/').next().is_some_and(|base| base.starts_with('.'))
+                || name
+                    .rsplit('/')
+                    .next()
+                    .is_some_and(|base| base.starts_with('.'))
         };
-        Ok(names.filter(|name| !hidden(name)).map(Inside::Member).collect())
+        Ok(names
+            .filter(|name| !hidden(name))
+            .map(Inside::Member)
+            .collect())
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -79,7 +95,9 @@ impl Source {
     /// The BLAKE3 hash of the content, as a whole pass also finds it.
     pub fn hash(&self) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(self.open(0)?.reader).map_err(|error| self.failed(error))?;
+        hasher
+            .update_reader(self.open(0)?.reader)
+            .map_err(|error| self.failed(error))?;
         Ok(hasher.finalize().to_string())
     }
 
@@ -93,37 +111,60 @@ impl Source {
         let stored = file.metadata().map_err(|error| self.failed(error))?.len();
         let consumed = Arc::new(AtomicU64::new(0));
         let mut magic = Vec::new();
-        (&file).take(4).read_to_end(&mut magic).and_then(|_| file.rewind()).map_err(|error| self.failed(error))?;
-        let mut file = Counted { file, consumed: consumed.clone() };
+        (&file)
+            .take(4)
+            .read_to_end(&mut magic)
+            .and_then(|_| file.rewind())
+            .map_err(|error| self.failed(error))?;
+        let mut file = Counted {
+            file,
+            consumed: consumed.clone(),
+        };
         let mut reader = match (&self.inside, &magic[..]) {
             (Some(Inside::Sheet(sheet)), _) => {
                 let (path, sheet) = (self.path.clone(), sheet.clone());
-                expanded(stored, move |out| workbook::write_sheet(&path, BufReader::new(file), &sheet, out))
+                expanded(stored, move |out| {
+                    workbook::write_sheet(&path, BufReader::new(file), &sheet, out)
+                })
             }
             (Some(Inside::Member(member)), _) => {
                 let (mut archive, member) = (open_zip(&self.path, file)?, member.clone());
-                expanded(stored, move |out| io::copy(&mut archive.by_name(&member)?, out).map(drop))
+                expanded(stored, move |out| {
+                    io::copy(&mut archive.by_name(&member)?, out).map(drop)
+                })
             }
-            (None, [0x1F, 0x8B, ..]) => {
-                expanded(stored, move |out| io::copy(&mut flate2::read::MultiGzDecoder::new(file), out).map(drop))
-            }
+            (None, [0x1F, 0x8B, ..]) => expanded(stored, move |out| {
+                io::copy(&mut flate2::read::MultiGzDecoder::new(file), out).map(drop)
+            }),
             (None, _) if Self::is_container(&self.path) => match &Self::parts(&self.path)?[..] {
                 [] => refuse!("holds nothing to load"),
-                parts => refuse!("holds {}: name one with --part", list(parts.iter().map(Inside::name))),
+                parts => refuse!(
+                    "holds {}: name one with --part",
+                    list(parts.iter().map(Inside::name))
+                ),
             },
             (None, _) => {
-                file.seek(SeekFrom::Start(offset)).map_err(|error| self.failed(error))?;
-                return Ok(Content { reader: Box::new(file), consumed });
+                file.seek(SeekFrom::Start(offset))
+                    .map_err(|error| self.failed(error))?;
+                return Ok(Content {
+                    reader: Box::new(file),
+                    consumed,
+                });
             }
         };
-        io::copy(&mut reader.by_ref().take(offset), &mut io::sink()).map_err(|error| self.failed(error))?;
+        io::copy(&mut reader.by_ref().take(offset), &mut io::sink())
+            .map_err(|error| self.failed(error))?;
         Ok(Content { reader, consumed })
     }
 }
 
 /// Opens a regular file. A pipe or a device would block.
 pub(super) fn open_file(path: &Path) -> Result<File> {
-    if !path.metadata().map_err(|error| Error::file(path, error))?.is_file() {
+    if !path
+        .metadata()
+        .map_err(|error| Error::file(path, error))?
+        .is_file()
+    {
         refuse!("{} is not a regular file", path.display());
     }
     File::open(path).map_err(|error| Error::file(path, error))
@@ -131,9 +172,14 @@ pub(super) fn open_file(path: &Path) -> Result<File> {
 
 pub(super) fn open_zip<R: Read + Seek>(path: &Path, file: R) -> Result<zip::ZipArchive<R>> {
     match zip::ZipArchive::new(file) {
-        Ok(archive) if archive.len() > MAX_MEMBERS => refuse!("has more than the limit of {MAX_MEMBERS} members"),
+        Ok(archive) if archive.len() > MAX_MEMBERS => {
+            refuse!("has more than the limit of {MAX_MEMBERS} members")
+        }
         Ok(archive) => Ok(archive),
-        Err(error) => refuse!("{} is not a readable zip file: {error}", path.file_name().unwrap_or_default().display()),
+        Err(error) => refuse!(
+            "{} is not a readable zip file: {error}",
+            path.file_name().unwrap_or_default().display()
+        ),
     }
 }
 
@@ -144,7 +190,9 @@ struct Counted {
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|length| _ = self.consumed.fetch_add(*length as u64, Relaxed))
+        self.file
+            .read(buffer)
+            .inspect(|length| _ = self.consumed.fetch_add(*length as u64, Relaxed))
     }
 }
 
@@ -155,14 +203,32 @@ impl Seek for Counted {
 }
 
 /// Runs `expand` beside the reader. It ends when the reader is dropped.
-fn expanded(stored: u64, expand: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static) -> Box<dyn Read + Send> {
+fn expanded(
+    stored: u64,
+    expand: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
+) -> Box<dyn Read + Send> {
     let (sender, chunks) = crossbeam_channel::bounded(8);
     std::thread::spawn(move || {
         let limit = stored.saturating_mul(MAX_EXPANSION).max(ALWAYS_ALLOWED);
-        let mut out = io::BufWriter::with_capacity(1 << 17, Outflow { sender: sender.clone(), written: 0, limit });
-        _ = sender.send(expand(&mut out).and_then(|()| out.flush()).map(|()| Vec::new()));
+        let mut out = io::BufWriter::with_capacity(
+            1 << 17,
+            Outflow {
+                sender: sender.clone(),
+                written: 0,
+                limit,
+            },
+        );
+        _ = sender.send(
+            expand(&mut out)
+                .and_then(|()| out.flush())
+                .map(|()| Vec::new()),
+        );
     });
-    Box::new(Inflow { chunks, chunk: io::Cursor::default(), ended: false })
+    Box::new(Inflow {
+        chunks,
+        chunk: io::Cursor::default(),
+        ended: false,
+    })
 }
 
 type Chunk = io::Result<Vec<u8>>;
@@ -182,7 +248,10 @@ impl Write for Outflow {
                 size(self.limit)
             )));
         }
-        self.sender.send(Ok(bytes.to_vec())).map(|()| bytes.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        self.sender
+            .send(Ok(bytes.to_vec()))
+            .map(|()| bytes.len())
+            .map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -200,7 +269,10 @@ struct Inflow {
 impl Read for Inflow {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !self.ended && self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            let chunk = self.chunks.recv().map_err(|_| io::Error::other("it is damaged"))??;
+            let chunk = self
+                .chunks
+                .recv()
+                .map_err(|_| io::Error::other("it is damaged"))??;
             (self.ended, self.chunk) = (chunk.is_empty(), io::Cursor::new(chunk));
         }
         self.chunk.read(buffer)

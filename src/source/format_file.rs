@@ -58,8 +58,16 @@ const TYPE_NAMES: [(&str, &str); 30] = [
 
 pub fn parse(bytes: &[u8]) -> Result<FormatFile, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    let file = if text.trim_start().starts_with('<') { parse_xml(&text) } else { parse_plain(&text) }?;
-    if file.columns.is_empty() { Err("it names no columns".into()) } else { Ok(file) }
+    let file = if text.trim_start().starts_with('<') {
+        parse_xml(&text)
+    } else {
+        parse_plain(&text)
+    }?;
+    if file.columns.is_empty() {
+        Err("it names no columns".into())
+    } else {
+        Ok(file)
+    }
 }
 
 #[derive(Deserialize)]
@@ -78,29 +86,53 @@ struct Items {
 fn parse_xml(text: &str) -> Result<FormatFile, String> {
     type Attributes = std::collections::BTreeMap<String, String>;
     fn get<'a>(item: &'a Attributes, name: &str) -> Option<&'a str> {
-        item.iter().find(|(key, _)| key.rsplit(['@', ':']).next() == Some(name)).map(|(_, value)| value.as_str())
+        item.iter()
+            .find(|(key, _)| key.rsplit(['@', ':']).next() == Some(name))
+            .map(|(_, value)| value.as_str())
     }
     let xml: Xml = quick_xml::de::from_str(text).map_err(|error| error.to_string())?;
-    let mut file = FormatFile { ends: Vec::new(), encoding: None, columns: Vec::new() };
+    let mut file = FormatFile {
+        ends: Vec::new(),
+        encoding: None,
+        columns: Vec::new(),
+    };
     for field in &xml.record.items {
-        let (id, kind) = (get(field, "ID").unwrap_or("?"), get(field, "type").unwrap_or("?"));
+        let (id, kind) = (
+            get(field, "ID").unwrap_or("?"),
+            get(field, "type").unwrap_or("?"),
+        );
         if !matches!(kind, "CharTerm" | "CharFixed" | "NCharTerm" | "NCharFixed") {
             return Err(not_text(id, kind));
         }
-        file.push_field(id, kind.starts_with('N'), get(field, "TERMINATOR").unwrap_or(""), get(field, "LENGTH").unwrap_or(""))?;
+        file.push_field(
+            id,
+            kind.starts_with('N'),
+            get(field, "TERMINATOR").unwrap_or(""),
+            get(field, "LENGTH").unwrap_or(""),
+        )?;
     }
     for column in &xml.row.items {
         let name = get(column, "NAME").ok_or("a COLUMN has no NAME")?;
-        let field = xml.record.items.iter().position(|field| get(field, "ID") == get(column, "SOURCE"));
+        let field = xml
+            .record
+            .items
+            .iter()
+            .position(|field| get(field, "ID") == get(column, "SOURCE"));
         let kind = get(column, "type").unwrap_or("SQLNVARCHAR");
         let (_, word) = TYPE_NAMES
             .iter()
             .find(|(known, _)| *known == kind)
             .ok_or_else(|| format!("column {name} has the unknown type {kind}"))?;
         let sql_type = match (*word, get(column, "LENGTH"), get(column, "SCALE")) {
-            ("decimal", _, scale) => format!("decimal({},{})", get(column, "PRECISION").unwrap_or("18"), scale.unwrap_or("0")),
+            ("decimal", _, scale) => format!(
+                "decimal({},{})",
+                get(column, "PRECISION").unwrap_or("18"),
+                scale.unwrap_or("0")
+            ),
             ("time" | "datetime2" | "datetimeoffset", _, Some(scale)) => format!("{word}({scale})"),
-            (_, Some(length), _) if word.ends_with("char") || word.ends_with("binary") => format!("{word}({length})"),
+            (_, Some(length), _) if word.ends_with("char") || word.ends_with("binary") => {
+                format!("{word}({length})")
+            }
             ("char" | "varchar", ..) => "varchar(max)".into(),
             ("nchar" | "nvarchar", ..) => "nvarchar(max)".into(),
             ("binary" | "varbinary", ..) => "varbinary(max)".into(),
@@ -118,26 +150,60 @@ fn parse_xml(text: &str) -> Result<FormatFile, String> {
 }
 
 fn parse_plain(text: &str) -> Result<FormatFile, String> {
-    let shape = r#"^\s*(\d+)\s+(\S+)\s+(\d+)\s+(\d+)\s+"((?:[^"\\]|\\.)*)"\s+(\d+)\s+("[^"]*"|\S+)"#;
+    let shape =
+        r#"^\s*(\d+)\s+(\S+)\s+(\d+)\s+(\d+)\s+"((?:[^"\\]|\\.)*)"\s+(\d+)\s+("[^"]*"|\S+)"#;
     let shape = regex::Regex::new(shape).map_err(|error| error.to_string())?;
-    let mut lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).skip(1);
-    let count: usize =
-        lines.next().and_then(|(_, line)| line.trim().parse().ok()).ok_or("its second line is not the number of fields")?;
-    let mut file = FormatFile { ends: Vec::new(), encoding: None, columns: Vec::new() };
+    let mut lines = text
+        .lines()
+        .enumerate()
+        .filter(|(_, line)| !line.trim().is_empty())
+        .skip(1);
+    let count: usize = lines
+        .next()
+        .and_then(|(_, line)| line.trim().parse().ok())
+        .ok_or("its second line is not the number of fields")?;
+    let mut file = FormatFile {
+        ends: Vec::new(),
+        encoding: None,
+        columns: Vec::new(),
+    };
     let mut placed = Vec::new();
     for (index, line) in lines {
-        let found = shape.captures(line).ok_or_else(|| format!("line {} does not describe a field", index + 1))?;
+        let found = shape
+            .captures(line)
+            .ok_or_else(|| format!("line {} does not describe a field", index + 1))?;
         let (_, [_, kind, prefix, length, terminator, place, name]) = found.extract();
         let name = name.trim_matches('"');
         if !matches!(kind, "SQLCHAR" | "SQLNCHAR") || prefix != "0" {
-            return Err(not_text(name, &if prefix == "0" { kind.to_owned() } else { format!("{kind} with a length prefix") }));
+            return Err(not_text(
+                name,
+                &if prefix == "0" {
+                    kind.to_owned()
+                } else {
+                    format!("{kind} with a length prefix")
+                },
+            ));
         }
-        let column = FormatColumn { name: name.into(), field: file.ends.len(), sql_type: SqlType::LONG_TEXT, nullable: true };
-        placed.extend(place.parse::<u64>().ok().filter(|place| *place > 0).map(|place| (place, column)));
+        let column = FormatColumn {
+            name: name.into(),
+            field: file.ends.len(),
+            sql_type: SqlType::LONG_TEXT,
+            nullable: true,
+        };
+        placed.extend(
+            place
+                .parse::<u64>()
+                .ok()
+                .filter(|place| *place > 0)
+                .map(|place| (place, column)),
+        );
         file.push_field(name, kind == "SQLNCHAR", terminator, length)?;
     }
     if file.ends.len() != count {
-        return Err(format!("it announces {count} fields and describes {}", file.ends.len()));
+        return Err(format!(
+            "it announces {count} fields and describes {}",
+            file.ends.len()
+        ));
     }
     placed.sort_by_key(|(place, _)| *place);
     file.columns = placed.into_iter().map(|(_, column)| column).collect();
@@ -145,13 +211,26 @@ fn parse_plain(text: &str) -> Result<FormatFile, String> {
 }
 
 /// The file's line break, and which fields stand in quotes. Refuses a file that quotes a field only now and then.
-fn writing_habits(source: &Source, layout: &Layout) -> crate::error::Result<(&'static str, Vec<bool>)> {
+fn writing_habits(
+    source: &Source,
+    layout: &Layout,
+) -> crate::error::Result<(&'static str, Vec<bool>)> {
     let mut pass = Pass::new(source, layout, |records| {
         let mut habits = Vec::new();
         while let Some(record) = records.read() {
-            let line_break = ["\r\n", "\n", "\r"].into_iter().find(|end| record.raw.ends_with(end.as_bytes()));
-            let habit = (line_break, (0..record.width()).map(|index| record.is_quoted(index)).collect::<Vec<_>>());
-            if record.kind == Kind::Data && habits.len() < 3 && habits.iter().all(|(_, own)| *own != habit) {
+            let line_break = ["\r\n", "\n", "\r"]
+                .into_iter()
+                .find(|end| record.raw.ends_with(end.as_bytes()));
+            let habit = (
+                line_break,
+                (0..record.width())
+                    .map(|index| record.is_quoted(index))
+                    .collect::<Vec<_>>(),
+            );
+            if record.kind == Kind::Data
+                && habits.len() < 3
+                && habits.iter().all(|(_, own)| *own != habit)
+            {
                 habits.push((record.line, habit));
             }
         }
@@ -168,7 +247,9 @@ fn writing_habits(source: &Source, layout: &Layout) -> crate::error::Result<(&'s
             }
         }
     }
-    Ok(first.map_or(("\r\n", Vec::new()), |(line_break, quoted)| (line_break.unwrap_or("\r\n"), quoted)))
+    Ok(first.map_or(("\r\n", Vec::new()), |(line_break, quoted)| {
+        (line_break.unwrap_or("\r\n"), quoted)
+    }))
 }
 
 fn not_text(field: &str, kind: &str) -> String {
@@ -176,17 +257,25 @@ fn not_text(field: &str, kind: &str) -> String {
 }
 
 impl FormatFile {
-    fn push_field(&mut self, name: &str, wide: bool, terminator: &str, length: &str) -> Result<(), String> {
+    fn push_field(
+        &mut self,
+        name: &str,
+        wide: bool,
+        terminator: &str,
+        length: &str,
+    ) -> Result<(), String> {
         let mut end = String::new();
         let mut characters = terminator.chars();
         while let Some(character) = characters.next() {
-            end.push(match (character == '\\').then(|| characters.next()).flatten() {
-                Some('t') => '\t',
-                Some('n') => '\n',
-                Some('r') => '\r',
-                Some('0') => '\0',
-                other => other.unwrap_or(character),
-            });
+            end.push(
+                match (character == '\\').then(|| characters.next()).flatten() {
+                    Some('t') => '\t',
+                    Some('n') => '\n',
+                    Some('r') => '\r',
+                    Some('0') => '\0',
+                    other => other.unwrap_or(character),
+                },
+            );
         }
         if wide {
             // UTF-16 terminators are spelled byte by byte.
@@ -201,20 +290,32 @@ impl FormatFile {
         self.ends.push(match width {
             _ if !end.is_empty() => FieldEnd::Terminator(end),
             Some(width) => FieldEnd::Width(width),
-            None => return Err(format!("field {name} has neither a terminator nor a length")),
+            None => {
+                return Err(format!(
+                    "field {name} has neither a terminator nor a length"
+                ));
+            }
         });
         Ok(())
     }
 
     /// The format file for `source` as `layout` reads it.
-    pub fn describe(source: &Source, layout: &Layout, mut columns: Vec<FormatColumn>) -> crate::error::Result<Self> {
+    pub fn describe(
+        source: &Source,
+        layout: &Layout,
+        mut columns: Vec<FormatColumn>,
+    ) -> crate::error::Result<Self> {
         let (line_break, quoted) = writing_habits(source, layout)?;
         let mut ends = Vec::new();
         match &layout.dialect {
             Dialect::Fields(fields) => ends.clone_from(fields),
             Dialect::Delimited(dialect) => {
                 let quote = |index: usize| {
-                    dialect.quote.filter(|_| quoted.get(index) == Some(&true)).map(String::from).unwrap_or_default()
+                    dialect
+                        .quote
+                        .filter(|_| quoted.get(index) == Some(&true))
+                        .map(String::from)
+                        .unwrap_or_default()
                 };
                 // bcp knows no quoting: quotes become part of the terminators, and a skipped field takes the first.
                 if !quote(0).is_empty() {
@@ -222,7 +323,11 @@ impl FormatFile {
                     columns.iter_mut().for_each(|column| column.field += 1);
                 }
                 ends.extend((0..layout.width()).map(|index| {
-                    let between = if index + 1 == layout.width() { line_break } else { &dialect.delimiter };
+                    let between = if index + 1 == layout.width() {
+                        line_break
+                    } else {
+                        &dialect.delimiter
+                    };
                     FieldEnd::Terminator(format!("{}{between}{}", quote(index), quote(index + 1)))
                 }));
             }
@@ -230,7 +335,13 @@ impl FormatFile {
         if let Some(last @ FieldEnd::Width(_)) = ends.last_mut() {
             *last = FieldEnd::Terminator(line_break.into());
         }
-        Ok(Self { ends, encoding: layout.encoding.filter(|_| encoding::is_wide(layout.encoding)), columns })
+        Ok(Self {
+            ends,
+            encoding: layout
+                .encoding
+                .filter(|_| encoding::is_wide(layout.encoding)),
+            columns,
+        })
     }
 
     /// A field's length in bytes and its terminator, as format files spell them.
@@ -276,17 +387,39 @@ impl FormatFile {
                 .find(|(_, word)| spelled.split('(').next() == Some(word))
                 .map_or("SQLNVARCHAR", |(kind, _)| kind);
             let size = match column.sql_type {
-                SqlType::Decimal { precision, scale } => format!(" PRECISION=\"{precision}\" SCALE=\"{scale}\""),
-                SqlType::Time(scale) | SqlType::DateTime2(scale) | SqlType::DateTimeOffset(scale) => {
+                SqlType::Decimal { precision, scale } => {
+                    format!(" PRECISION=\"{precision}\" SCALE=\"{scale}\"")
+                }
+                SqlType::Time(scale)
+                | SqlType::DateTime2(scale)
+                | SqlType::DateTimeOffset(scale) => {
                     format!(" SCALE=\"{scale}\"")
                 }
-                SqlType::Text { length: Length::Of(length), .. } | SqlType::Binary { length: Length::Of(length), .. } => {
+                SqlType::Text {
+                    length: Length::Of(length),
+                    ..
+                }
+                | SqlType::Binary {
+                    length: Length::Of(length),
+                    ..
+                } => {
                     format!(" LENGTH=\"{length}\"")
                 }
                 _ => String::new(),
             };
-            let (name, nullable) = (escape(&column.name), if column.nullable { "" } else { " NULLABLE=\"NO\"" });
-            _ = writeln!(out, "  <COLUMN SOURCE=\"{}\" NAME=\"{name}\" xsi:type=\"{kind}\"{size}{nullable}/>", column.field + 1);
+            let (name, nullable) = (
+                escape(&column.name),
+                if column.nullable {
+                    ""
+                } else {
+                    " NULLABLE=\"NO\""
+                },
+            );
+            _ = writeln!(
+                out,
+                "  <COLUMN SOURCE=\"{}\" NAME=\"{name}\" xsi:type=\"{kind}\"{size}{nullable}/>",
+                column.field + 1
+            );
         }
         out + " </ROW>\n</BCPFORMAT>\n"
     }
@@ -295,8 +428,17 @@ impl FormatFile {
         let mut out = format!("13.0\n{}\n", self.ends.len());
         for (index, end) in self.ends.iter().enumerate() {
             let place = self.columns.iter().position(|column| column.field == index);
-            let name = place.map_or("skipped".into(), |place| self.columns[place].name.replace(char::is_whitespace, "_"));
-            let (kind, (length, terminator)) = (if self.encoding.is_some() { "SQLNCHAR" } else { "SQLCHAR" }, self.spelled(end));
+            let name = place.map_or("skipped".into(), |place| {
+                self.columns[place].name.replace(char::is_whitespace, "_")
+            });
+            let (kind, (length, terminator)) = (
+                if self.encoding.is_some() {
+                    "SQLNCHAR"
+                } else {
+                    "SQLCHAR"
+                },
+                self.spelled(end),
+            );
             let terminator = format!("\"{}\"", terminator.replace('"', "\\\""));
             _ = writeln!(
                 out,

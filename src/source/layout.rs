@@ -82,13 +82,25 @@ impl Dialect {
     }
 
     pub fn delimiter(&self) -> Option<&str> {
-        self.delimited().map(|delimited| delimited.delimiter.as_str()).filter(|delimiter| !delimiter.is_empty())
+        self.delimited()
+            .map(|delimited| delimited.delimiter.as_str())
+            .filter(|delimiter| !delimiter.is_empty())
     }
 
     /// The widths of a plain fixed-width layout.
     pub fn widths(&self) -> Option<Vec<usize>> {
-        let Self::Fields(ends) = self else { return None };
-        ends.iter().map(|end| if let FieldEnd::Width(width) = end { Some(*width) } else { None }).collect()
+        let Self::Fields(ends) = self else {
+            return None;
+        };
+        ends.iter()
+            .map(|end| {
+                if let FieldEnd::Width(width) = end {
+                    Some(*width)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn name(&self) -> String {
@@ -138,14 +150,27 @@ impl Layout {
 
     /// The same with a backslash as its escape, unless that has been decided.
     pub fn with_backslashes(&self) -> Option<Self> {
-        let dialect = self.dialect.delimited().filter(|dialect| dialect.escape.is_none() && !self.escape_is_stated)?;
-        Some(Self { dialect: Dialect::Delimited(Delimited { escape: Some('\\'), ..dialect.clone() }), ..self.clone() })
+        let dialect = self
+            .dialect
+            .delimited()
+            .filter(|dialect| dialect.escape.is_none() && !self.escape_is_stated)?;
+        Some(Self {
+            dialect: Dialect::Delimited(Delimited {
+                escape: Some('\\'),
+                ..dialect.clone()
+            }),
+            ..self.clone()
+        })
     }
 
     pub fn summary(&self) -> String {
         let mut parts = vec![self.dialect.name(), plural(self.width() as u64, "column")];
         parts.extend((!self.has_header).then(|| "no header".to_owned()));
-        parts.extend(Some(self.encoding_name()).filter(|name| *name != "UTF-8").map(|name| name.replace("windows-", "")));
+        parts.extend(
+            Some(self.encoding_name())
+                .filter(|name| *name != "UTF-8")
+                .map(|name| name.replace("windows-", "")),
+        );
         parts.join(", ")
     }
 }

@@ -52,7 +52,11 @@ impl<T> Shared<T> {
 }
 
 impl<T: Send + 'static> Pass<T> {
-    pub fn new(source: &Source, layout: &Layout, work: impl Fn(&mut Records) -> T + Send + Sync + 'static) -> Result<Self> {
+    pub fn new(
+        source: &Source,
+        layout: &Layout,
+        work: impl Fn(&mut Records) -> T + Send + Sync + 'static,
+    ) -> Result<Self> {
         Self::resume(source, layout, Position::start(layout.encoding), work)
     }
 
@@ -62,8 +66,16 @@ impl<T: Send + 'static> Pass<T> {
         from: Position,
         work: impl Fn(&mut Records) -> T + Send + Sync + 'static,
     ) -> Result<Self> {
-        let blocks = Blocks::open(source, from, layout.dialect.delimited().and_then(|dialect| dialect.quote))?;
-        let shared = Arc::new(Shared { blocks: Mutex::new(blocks), layout: layout.clone(), work: Box::new(work) });
+        let blocks = Blocks::open(
+            source,
+            from,
+            layout.dialect.delimited().and_then(|dialect| dialect.quote),
+        )?;
+        let shared = Arc::new(Shared {
+            blocks: Mutex::new(blocks),
+            layout: layout.clone(),
+            work: Box::new(work),
+        });
         Ok(Self {
             shared,
             queue: None,
@@ -90,7 +102,11 @@ impl<T: Send + 'static> Pass<T> {
 
     /// The hash of the content once the pass is over, or nothing without `hashing`.
     pub fn hash(&self) -> String {
-        self.shared.blocks().hasher.as_ref().map_or(String::new(), |hasher| hasher.finalize().to_string())
+        self.shared
+            .blocks()
+            .hasher
+            .as_ref()
+            .map_or(String::new(), |hasher| hasher.finalize().to_string())
     }
 
     /// The encoding as far as the pass has come.
@@ -116,7 +132,10 @@ impl<T: Send + 'static> Pass<T> {
     /// The next block's result.
     pub fn read(&mut self) -> Result<Option<T>> {
         while !self.done {
-            let Worked { mut block, mut result } = self.next_block()?;
+            let Worked {
+                mut block,
+                mut result,
+            } = self.next_block()?;
             (self.done, self.consumed) = (block.last, block.consumed);
             if let Some((mut joined, tried)) = self.unfinished.take() {
                 joined.text.append(&mut block.text);
@@ -130,11 +149,23 @@ impl<T: Send + 'static> Pass<T> {
             }
             block.line = self.next_line;
             let (value, offset, line) = result.unwrap_or_else(|| self.shared.work_on(&block));
-            (self.start, self.next_line) = (block.start.map(|start| Position { line: block.line, ..start }), line);
+            (self.start, self.next_line) = (
+                block.start.map(|start| Position {
+                    line: block.line,
+                    ..start
+                }),
+                line,
+            );
             if offset < block.text.len() {
                 block.text.drain(..offset);
                 let length = block.text.len();
-                self.unfinished = Some((Block { start: None, ..block }, length));
+                self.unfinished = Some((
+                    Block {
+                        start: None,
+                        ..block
+                    },
+                    length,
+                ));
             }
             return Ok(Some(value));
         }
@@ -149,13 +180,21 @@ impl<T: Send + 'static> Pass<T> {
             self.start_workers();
         }
         match &self.queue {
-            Some(queue) => queue.recv().and_then(|result| result.recv()).map_err(|_| stopped())?,
-            None => Ok(Worked { block: self.shared.blocks().read()?.ok_or_else(stopped)?, result: None }),
+            Some(queue) => queue
+                .recv()
+                .and_then(|result| result.recv())
+                .map_err(|_| stopped())?,
+            None => Ok(Worked {
+                block: self.shared.blocks().read()?.ok_or_else(stopped)?,
+                result: None,
+            }),
         }
     }
 
     fn start_workers(&mut self) {
-        let workers = std::thread::available_parallelism().map_or(1, usize::from).min(8);
+        let workers = std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(8);
         let (sender, queue) = bounded(workers + 4);
         let sender = Arc::new(Mutex::new(sender));
         self.queue = Some(queue);
@@ -166,12 +205,17 @@ impl<T: Send + 'static> Pass<T> {
                     let (result, ticket) = bounded(1);
                     // Reading a block and queueing its ticket under one lock keeps the results in order.
                     let turn = sender.lock().unwrap_or_else(PoisonError::into_inner);
-                    let Some(block) = shared.blocks().read().transpose() else { return };
+                    let Some(block) = shared.blocks().read().transpose() else {
+                        return;
+                    };
                     if turn.send(ticket).is_err() {
                         return;
                     }
                     drop(turn);
-                    _ = result.send(block.map(|block| Worked { result: Some(shared.work_on(&block)), block }));
+                    _ = result.send(block.map(|block| Worked {
+                        result: Some(shared.work_on(&block)),
+                        block,
+                    }));
                 }
             });
         }

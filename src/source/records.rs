@@ -36,26 +36,39 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn width_from(&self, least: usize) -> usize {
         let extra = self.fields.spans.get(least..).unwrap_or_default();
-        self.width() - (0..extra.len()).rev().take_while(|index| self.bytes(least + index).trim_ascii().is_empty()).count()
+        self.width()
+            - (0..extra.len())
+                .rev()
+                .take_while(|index| self.bytes(least + index).trim_ascii().is_empty())
+                .count()
     }
 
     #[inline(always)]
     pub fn bytes(&self, index: usize) -> &'a [u8] {
-        let Some(span) = self.fields.spans.get(index) else { return &[] };
-        &(if span.in_scratch { &self.fields.scratch } else { self.bytes })[span.start as usize..span.end as usize]
+        let Some(span) = self.fields.spans.get(index) else {
+            return &[];
+        };
+        &(if span.in_scratch {
+            &self.fields.scratch
+        } else {
+            self.bytes
+        })[span.start as usize..span.end as usize]
     }
 
     /// A field's text, or `None` if its bytes did not fit the encoding.
     #[inline(always)]
     pub fn cell(&self, index: usize) -> Option<&'a str> {
         match (self.fields.spans.get(index), self.text) {
-            (Some(span), Some(text)) if !span.in_scratch => text.get(span.start as usize..span.end as usize),
+            (Some(span), Some(text)) if !span.in_scratch => {
+                text.get(span.start as usize..span.end as usize)
+            }
             _ => simdutf8::basic::from_utf8(self.bytes(index)).ok(),
         }
     }
 
     pub fn shown(&self, index: usize) -> Cow<'a, str> {
-        self.cell(index).map_or_else(|| encoding::shown(self.bytes(index)).into(), Cow::Borrowed)
+        self.cell(index)
+            .map_or_else(|| encoding::shown(self.bytes(index)).into(), Cow::Borrowed)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cow<'a, str>> {
@@ -64,7 +77,11 @@ impl<'a> Record<'a> {
 
     /// The record as written, without its line break.
     pub fn shown_raw(&self) -> String {
-        let end = self.raw.iter().rposition(|byte| !matches!(byte, b'\r' | b'\n')).map_or(0, |last| last + 1);
+        let end = self
+            .raw
+            .iter()
+            .rposition(|byte| !matches!(byte, b'\r' | b'\n'))
+            .map_or(0, |last| last + 1);
         encoding::shown(&self.raw[..end])
     }
 
@@ -83,29 +100,61 @@ impl<'a> Record<'a> {
 
     #[inline(always)]
     fn is_blank_from(&self, first: usize) -> bool {
-        (first..self.width()).all(|index| self.bytes(index).iter().all(|byte| matches!(byte, b' ' | b'\t' | 0 | 0x1A)))
+        (first..self.width()).all(|index| {
+            self.bytes(index)
+                .iter()
+                .all(|byte| matches!(byte, b' ' | b'\t' | 0 | 0x1A))
+        })
     }
 
     /// The lines that query tools print below their results.
     fn is_row_count(&self) -> bool {
         let counted = |line: &str| {
-            let inside = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).and_then(|inside| inside.split_once(' '));
-            inside.is_some_and(|(count, rest)| count.parse::<u64>().is_ok() && rest.starts_with("row"))
+            let inside = line
+                .strip_prefix('(')
+                .and_then(|rest| rest.strip_suffix(')'))
+                .and_then(|inside| inside.split_once(' '));
+            inside.is_some_and(|(count, rest)| {
+                count.parse::<u64>().is_ok() && rest.starts_with("row")
+            })
         };
-        str::from_utf8(self.raw.trim_ascii()).is_ok_and(|line| counted(line) || line.starts_with("Completion time: "))
+        str::from_utf8(self.raw.trim_ascii())
+            .is_ok_and(|line| counted(line) || line.starts_with("Completion time: "))
     }
 
     /// A word such as `Total`, and after it nothing but numbers.
     fn is_total(&self) -> bool {
-        const WORDS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "totale"];
-        let mut filled = (0..self.width()).map(|index| self.bytes(index).trim_ascii()).filter(|cell| !cell.is_empty());
-        let is_word =
-            |cell: &[u8]| WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell.strip_suffix(b":").unwrap_or(cell)));
-        filled.next().is_some_and(is_word) && filled.all(|cell| !cell.iter().any(u8::is_ascii_alphabetic))
+        const WORDS: [&str; 8] = [
+            "total",
+            "totals",
+            "grand total",
+            "sum",
+            "summe",
+            "gesamt",
+            "totaal",
+            "totale",
+        ];
+        let mut filled = (0..self.width())
+            .map(|index| self.bytes(index).trim_ascii())
+            .filter(|cell| !cell.is_empty());
+        let is_word = |cell: &[u8]| {
+            WORDS.iter().any(|word| {
+                word.as_bytes()
+                    .eq_ignore_ascii_case(cell.strip_suffix(b":").unwrap_or(cell))
+            })
+        };
+        filled.next().is_some_and(is_word)
+            && filled.all(|cell| !cell.iter().any(u8::is_ascii_alphabetic))
     }
 
     pub(super) fn is_prose(&self) -> bool {
-        self.is_blank_from(1) && self.shown(0).split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() >= 4
+        self.is_blank_from(1)
+            && self
+                .shown(0)
+                .split_whitespace()
+                .filter(|word| word.contains(char::is_alphabetic))
+                .count()
+                >= 4
     }
 }
 
@@ -135,7 +184,11 @@ struct Ending {
 }
 
 impl Ending {
-    const NONE: Self = Self { doubtful: usize::MAX, footer: usize::MAX, control: usize::MAX };
+    const NONE: Self = Self {
+        doubtful: usize::MAX,
+        footer: usize::MAX,
+        control: usize::MAX,
+    };
 }
 
 impl<'a> Records<'a> {
@@ -152,7 +205,10 @@ impl<'a> Records<'a> {
             Dialect::Delimited(dialect) => Splitter::Delimited(DelimitedSplitter::new(dialect)),
             Dialect::Fields(ends) => Splitter::Fields(ends),
         };
-        let (text, head_lines) = (simdutf8::basic::from_utf8(&block.text).ok(), layout.head_lines());
+        let (text, head_lines) = (
+            simdutf8::basic::from_utf8(&block.text).ok(),
+            layout.head_lines(),
+        );
         Self {
             block,
             text,
@@ -193,7 +249,10 @@ impl<'a> Records<'a> {
             while self.line < line && self.read().is_some() {}
             return;
         }
-        let (start, mut breaks) = (self.at, memchr::memchr2_iter(b'\n', b'\r', &text[self.at..]));
+        let (start, mut breaks) = (
+            self.at,
+            memchr::memchr2_iter(b'\n', b'\r', &text[self.at..]),
+        );
         while self.line < line && self.at < text.len() {
             self.at = breaks.next().map_or(text.len(), |found| start + found + 1);
             self.line += u64::from(text.get(self.at - 1..=self.at) != Some(b"\r\n"));
@@ -207,13 +266,27 @@ impl<'a> Records<'a> {
             return None;
         }
         self.fields.clear();
-        let head =
-            if self.is_in_head() { self.layout.head.iter().find(|(last, _)| line <= *last).map(|(_, skip)| *skip) } else { None };
+        let head = if self.is_in_head() {
+            self.layout
+                .head
+                .iter()
+                .find(|(last, _)| line <= *last)
+                .map(|(_, skip)| *skip)
+        } else {
+            None
+        };
         let split = match &self.splitter {
             // A title may hold any quotes, so it is taken line by line.
-            _ if head == Some(Skip::Title) && !self.layout.by_record => Split::Whole { end: line_end(bytes, start).1, lines: 1 },
-            Splitter::Delimited(splitter) => splitter.split(bytes, start, self.block.last, &mut self.fields),
-            Splitter::Fields(ends) => split_fields(ends, bytes, start, self.block.last, &mut self.fields),
+            _ if head == Some(Skip::Title) && !self.layout.by_record => Split::Whole {
+                end: line_end(bytes, start).1,
+                lines: 1,
+            },
+            Splitter::Delimited(splitter) => {
+                splitter.split(bytes, start, self.block.last, &mut self.fields)
+            }
+            Splitter::Fields(ends) => {
+                split_fields(ends, bytes, start, self.block.last, &mut self.fields)
+            }
         };
         let (end, lines, kind) = match split {
             Split::Whole { end, lines } => (end, lines, Kind::Data),
@@ -221,13 +294,26 @@ impl<'a> Records<'a> {
             Split::Unfinished => return None,
         };
         (self.at, self.line) = (end, line + if self.layout.by_record { 1 } else { lines });
-        let mut record = Record { line, kind, raw: &bytes[start..end], bytes, text: self.text, fields: &self.fields };
+        let mut record = Record {
+            line,
+            kind,
+            raw: &bytes[start..end],
+            bytes,
+            text: self.text,
+            fields: &self.fields,
+        };
         let names = &self.layout.names;
         let skip = match head {
             Some(skip) => Some(skip),
             None if kind == Kind::Data && record.is_blank_from(0) => Some(Skip::Blank),
-            None if start >= self.ending.footer => Some(if start == self.ending.control { Skip::Control } else { Skip::Footer }),
-            None if matches!(record.raw[0], b'(' | b'C') && record.is_row_count() => Some(Skip::Footer),
+            None if start >= self.ending.footer => Some(if start == self.ending.control {
+                Skip::Control
+            } else {
+                Skip::Footer
+            }),
+            None if matches!(record.raw[0], b'(' | b'C') && record.is_row_count() => {
+                Some(Skip::Footer)
+            }
             // Files that were joined end to end repeat their header.
             None if self.layout.has_header
                 && names.len() > 1
@@ -237,7 +323,14 @@ impl<'a> Records<'a> {
             }
             None => None,
         };
-        record.kind = skip.map_or(if start >= self.ending.doubtful { Kind::Doubtful } else { kind }, Kind::Skipped);
+        record.kind = skip.map_or(
+            if start >= self.ending.doubtful {
+                Kind::Doubtful
+            } else {
+                kind
+            },
+            Kind::Skipped,
+        );
         Some(record)
     }
 
@@ -254,23 +347,54 @@ impl<'a> Records<'a> {
             let start = self.at;
             let Some(record) = self.read() else { break };
             match record.kind {
-                Kind::Skipped(skip) if skip != Skip::Footer || layout.skip_footer == 0 => after_blank = skip == Skip::Blank,
+                Kind::Skipped(skip) if skip != Skip::Footer || layout.skip_footer == 0 => {
+                    after_blank = skip == Skip::Blank
+                }
                 _ => {
-                    let (is_prose, is_total) = (layout.notes && record.is_prose(), layout.notes && record.is_total());
+                    let (is_prose, is_total) = (
+                        layout.notes && record.is_prose(),
+                        layout.notes && record.is_total(),
+                    );
                     let is_narrow = record.width() < layout.width();
-                    seen.push(Seen { start, is_prose, is_total, is_narrow, after_blank: std::mem::take(&mut after_blank) });
+                    seen.push(Seen {
+                        start,
+                        is_prose,
+                        is_total,
+                        is_narrow,
+                        after_blank: std::mem::take(&mut after_blank),
+                    });
                 }
             }
         }
-        let start_of = |index: usize| seen.get(index).map_or(usize::MAX, |record: &Seen| record.start);
+        let start_of = |index: usize| {
+            seen.get(index)
+                .map_or(usize::MAX, |record: &Seen| record.start)
+        };
         let stated = seen.len().saturating_sub(layout.skip_footer);
-        let prose = seen[..stated].iter().rposition(|record| !record.is_prose).map_or(stated, |last| last + 1);
-        let notes = (prose..stated).find(|&index| seen[index].after_blank).unwrap_or(stated);
+        let prose = seen[..stated]
+            .iter()
+            .rposition(|record| !record.is_prose)
+            .map_or(stated, |last| last + 1);
+        let notes = (prose..stated)
+            .find(|&index| seen[index].after_blank)
+            .unwrap_or(stated);
         if layout.trailer && notes > 0 {
-            return Ending { footer: start_of(notes - 1), control: start_of(notes - 1), ..Ending::NONE };
+            return Ending {
+                footer: start_of(notes - 1),
+                control: start_of(notes - 1),
+                ..Ending::NONE
+            };
         }
-        let footer = if seen[notes..stated].iter().all(|record| record.is_narrow) { notes } else { stated };
+        let footer = if seen[notes..stated].iter().all(|record| record.is_narrow) {
+            notes
+        } else {
+            stated
+        };
         let has_total = notes > 1 && seen[notes - 1].is_total && !seen[notes - 2].is_total;
-        Ending { doubtful: start_of(notes - usize::from(has_total)), footer: start_of(footer), ..Ending::NONE }
+        Ending {
+            doubtful: start_of(notes - usize::from(has_total)),
+            footer: start_of(footer),
+            ..Ending::NONE
+        }
     }
 }

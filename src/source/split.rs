@@ -46,7 +46,9 @@ pub(super) fn find(text: &[u8], mut at: usize, bytes: [u8; 3]) -> usize {
         }
         at += 16;
     }
-    (at..text.len()).find(|&at| bytes.contains(&text[at])).unwrap_or(text.len())
+    (at..text.len())
+        .find(|&at| bytes.contains(&text[at]))
+        .unwrap_or(text.len())
 }
 
 /// The end of the line that `at` is in, and the start of the next.
@@ -76,7 +78,12 @@ impl Fields {
     #[inline(always)]
     fn push(&mut self, start: usize, end: usize, in_scratch: bool) {
         if self.spans.len() <= 16 * MAX_COLUMNS {
-            self.spans.push(Span { start: start as u32, end: end as u32, in_scratch, quoted: false });
+            self.spans.push(Span {
+                start: start as u32,
+                end: end as u32,
+                in_scratch,
+                quoted: false,
+            });
         }
     }
 }
@@ -92,8 +99,14 @@ pub(super) struct DelimitedSplitter<'a> {
 
 impl<'a> DelimitedSplitter<'a> {
     pub fn new(dialect: &'a Delimited) -> Self {
-        let (delimiter, quote) = (dialect.delimiter.as_bytes(), dialect.quote.map(|quote| quote as u8));
-        let escape = dialect.escape.map(|escape| escape as u8).filter(|escape| Some(*escape) != quote);
+        let (delimiter, quote) = (
+            dialect.delimiter.as_bytes(),
+            dialect.quote.map(|quote| quote as u8),
+        );
+        let escape = dialect
+            .escape
+            .map(|escape| escape as u8)
+            .filter(|escape| Some(*escape) != quote);
         Self {
             delimiter,
             first: delimiter.first().copied().unwrap_or(b'\n'),
@@ -112,15 +125,21 @@ impl<'a> DelimitedSplitter<'a> {
                 at = skip_spaces(text, at);
             }
             let lead = text.get(at).copied();
-            let opening = if lead == Some(b' ') && self.first != b' ' { skip_spaces(text, at) } else { at };
+            let opening = if lead == Some(b' ') && self.first != b' ' {
+                skip_spaces(text, at)
+            } else {
+                at
+            };
             let end = match self.quote {
-                Some(quote) if text.get(opening) == Some(&quote) => match self.quoted(text, opening, quote, last, fields) {
-                    Split::Whole { end, lines: more } => {
-                        lines += more;
-                        end
+                Some(quote) if text.get(opening) == Some(&quote) => {
+                    match self.quoted(text, opening, quote, last, fields) {
+                        Split::Whole { end, lines: more } => {
+                            lines += more;
+                            end
+                        }
+                        other => return other,
                     }
-                    other => return other,
-                },
+                }
                 _ if self.escape.is_some() => self.escaped(text, at, fields),
                 _ => {
                     let end = self.field_end(text, at);
@@ -129,7 +148,10 @@ impl<'a> DelimitedSplitter<'a> {
                 }
             };
             if matches!(text.get(end), None | Some(b'\n' | b'\r')) {
-                return Split::Whole { end: after_break(text, end), lines };
+                return Split::Whole {
+                    end: after_break(text, end),
+                    lines,
+                };
             }
             at = end + self.delimiter.len();
             if self.spaced && text.get(at) == Some(&b' ') {
@@ -153,13 +175,20 @@ impl<'a> DelimitedSplitter<'a> {
     fn ends_field(&self, text: &[u8], at: usize) -> bool {
         match text.get(at) {
             None | Some(b'\n' | b'\r') => true,
-            Some(&byte) => byte == self.first && (self.delimiter.len() == 1 || text[at..].starts_with(self.delimiter)),
+            Some(&byte) => {
+                byte == self.first
+                    && (self.delimiter.len() == 1 || text[at..].starts_with(self.delimiter))
+            }
         }
     }
 
     /// Whether `byte` loses its meaning after the escape character. Before anything else that is just text.
     fn is_escapable(&self, byte: Option<&u8>) -> bool {
-        byte.is_some_and(|&byte| Some(byte) == self.quote || Some(byte) == self.escape || (byte == self.first && byte != b'\n'))
+        byte.is_some_and(|&byte| {
+            Some(byte) == self.quote
+                || Some(byte) == self.escape
+                || (byte == self.first && byte != b'\n')
+        })
     }
 
     fn escaped(&self, text: &[u8], mut at: usize, fields: &mut Fields) -> usize {
@@ -175,7 +204,14 @@ impl<'a> DelimitedSplitter<'a> {
 
     /// Reads the field whose quote opens at `opening`. `lines` counts the line breaks inside it.
     #[inline]
-    fn quoted(&self, text: &[u8], opening: usize, quote: u8, last: bool, fields: &mut Fields) -> Split {
+    fn quoted(
+        &self,
+        text: &[u8],
+        opening: usize,
+        quote: u8,
+        last: bool,
+        fields: &mut Fields,
+    ) -> Split {
         let (scratch_start, mut stray) = (fields.scratch.len(), false);
         let (mut at, mut copied, mut lines) = (opening + 1, opening + 1, 0);
         loop {
@@ -203,7 +239,11 @@ impl<'a> DelimitedSplitter<'a> {
                 }
                 Some(&byte) if byte != quote => at += 1,
                 Some(_) => {
-                    let end = if self.first == b' ' { at + 1 } else { skip_spaces(text, at + 1) };
+                    let end = if self.first == b' ' {
+                        at + 1
+                    } else {
+                        skip_spaces(text, at + 1)
+                    };
                     if self.ends_field(text, end) {
                         if copied == opening + 1 {
                             fields.push(copied, at, false);
@@ -211,7 +251,11 @@ impl<'a> DelimitedSplitter<'a> {
                             fields.scratch.extend_from_slice(&text[copied..at]);
                             fields.push(scratch_start, fields.scratch.len(), true);
                         }
-                        fields.spans.last_mut().into_iter().for_each(|span| span.quoted = true);
+                        fields
+                            .spans
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|span| span.quoted = true);
                         return Split::Whole { end, lines };
                     }
                     // This quote most likely opens a field of a later record.
@@ -231,27 +275,53 @@ impl<'a> DelimitedSplitter<'a> {
     }
 
     /// The end of a field like `"Big" Joe`, which only starts with a quotation.
-    fn quotes_are_text(&self, text: &[u8], opening: usize, closing: usize, quote: u8) -> Option<usize> {
+    fn quotes_are_text(
+        &self,
+        text: &[u8],
+        opening: usize,
+        closing: usize,
+        quote: u8,
+    ) -> Option<usize> {
         let end = self.field_end(text, opening);
         let field = &text[opening..end];
-        (end > closing && field.last() != Some(&quote) && memchr::memchr_iter(quote, field).count().is_multiple_of(2))
-            .then_some(end)
+        (end > closing
+            && field.last() != Some(&quote)
+            && memchr::memchr_iter(quote, field).count().is_multiple_of(2))
+        .then_some(end)
     }
 }
 
 #[inline(always)]
 fn skip_spaces(text: &[u8], at: usize) -> usize {
-    at + text[at.min(text.len())..].iter().take_while(|byte| **byte == b' ').count()
+    at + text[at.min(text.len())..]
+        .iter()
+        .take_while(|byte| **byte == b' ')
+        .count()
 }
 
 /// Splits by widths and terminators. What a short line lacks is left out, and what a long one has over is one more field.
-pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: bool, fields: &mut Fields) -> Split {
+pub(super) fn split_fields(
+    ends: &[FieldEnd],
+    text: &[u8],
+    start: usize,
+    last: bool,
+    fields: &mut Fields,
+) -> Split {
     if fields.end_of_line <= start {
         fields.end_of_line = line_end(text, start).0;
     }
     let (mut at, mut end_of_line) = (start, fields.end_of_line);
     // Some writers pad to a number of bytes, others to a number of characters.
-    let total: usize = ends.iter().map(|end| if let FieldEnd::Width(width) = end { *width } else { 0 }).sum();
+    let total: usize = ends
+        .iter()
+        .map(|end| {
+            if let FieldEnd::Width(width) = end {
+                *width
+            } else {
+                0
+            }
+        })
+        .sum();
     let line = &text[start..end_of_line];
     let only_widths = ends.iter().all(|end| matches!(end, FieldEnd::Width(_)));
     let by_bytes = only_widths && (line.len() == total || line.is_ascii());
@@ -261,7 +331,11 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
             FieldEnd::Width(width) => {
                 let rest = &text[at..end_of_line];
                 let mut starts = (0..rest.len()).filter(|&at| rest[at] & 0xC0 != 0x80);
-                let length = if by_bytes { rest.len().min(*width) } else { starts.nth(*width).unwrap_or(rest.len()) };
+                let length = if by_bytes {
+                    rest.len().min(*width)
+                } else {
+                    starts.nth(*width).unwrap_or(rest.len())
+                };
                 let cell = &rest[..length];
                 // Editors trim trailing padding, but a line that stops inside right-aligned digits has lost some.
                 let cut_short = by_bytes
@@ -279,20 +353,32 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
                 let before_break = terminator.trim_end_matches(['\r', '\n']).as_bytes();
                 let breaks = before_break.len() < terminator.len();
                 // Only a record with a terminator of its own can hold line breaks.
-                let multiline =
-                    matches!(ends.last(), Some(FieldEnd::Terminator(end)) if !end.trim_end_matches(['\r', '\n']).is_empty());
-                let within = &text[at..if multiline && !fields.exhausted.contains(&index) { text.len() } else { end_of_line }];
-                let mut found = memchr::memmem::find_iter(within, before_break).map(|found| at + found);
+                let multiline = matches!(ends.last(), Some(FieldEnd::Terminator(end)) if !end.trim_end_matches(['\r', '\n']).is_empty());
+                let within = &text[at..if multiline && !fields.exhausted.contains(&index) {
+                    text.len()
+                } else {
+                    end_of_line
+                }];
+                let mut found =
+                    memchr::memmem::find_iter(within, before_break).map(|found| at + found);
                 let found = match before_break {
                     [] => Some(end_of_line),
-                    _ => {
-                        found.find(|found| !breaks || matches!(text.get(found + before_break.len()), None | Some(b'\r' | b'\n')))
-                    }
+                    _ => found.find(|found| {
+                        !breaks
+                            || matches!(
+                                text.get(found + before_break.len()),
+                                None | Some(b'\r' | b'\n')
+                            )
+                    }),
                 };
                 match found {
-                    None if multiline && !last && text.len() - start <= MAX_RECORD => return Split::Unfinished,
+                    None if multiline && !last && text.len() - start <= MAX_RECORD => {
+                        return Split::Unfinished;
+                    }
                     None => {
-                        fields.exhausted.extend((multiline && !fields.exhausted.contains(&index)).then_some(index));
+                        fields.exhausted.extend(
+                            (multiline && !fields.exhausted.contains(&index)).then_some(index),
+                        );
                         fields.push(at, end_of_line, false);
                         // Without its last terminator the record would pass for whole.
                         if is_last && multiline && end_of_line < text.len() {
@@ -307,7 +393,10 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
                     }
                 }
                 if is_last && !breaks {
-                    return Split::Whole { end: after_break(text, at), lines: 1 };
+                    return Split::Whole {
+                        end: after_break(text, at),
+                        lines: 1,
+                    };
                 }
                 if at > end_of_line {
                     end_of_line = line_end(text, at).0;
@@ -318,5 +407,8 @@ pub(super) fn split_fields(ends: &[FieldEnd], text: &[u8], start: usize, last: b
     if fields.spans.len() == ends.len() && !text[at..end_of_line].trim_ascii().is_empty() {
         fields.push(at, end_of_line, false);
     }
-    Split::Whole { end: after_break(text, end_of_line), lines: 1 + count_lines(&text[start..end_of_line]) }
+    Split::Whole {
+        end: after_break(text, end_of_line),
+        lines: 1 + count_lines(&text[start..end_of_line]),
+    }
 }

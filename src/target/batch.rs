@@ -41,7 +41,11 @@ pub struct Batch {
 
 impl Batch {
     pub fn with_capacity(cells: usize, bytes: usize) -> Self {
-        Self { cells: Vec::with_capacity(cells), bytes: Vec::with_capacity(bytes), ..Self::default() }
+        Self {
+            cells: Vec::with_capacity(cells),
+            bytes: Vec::with_capacity(bytes),
+            ..Self::default()
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -83,13 +87,19 @@ impl Batch {
             (Value::Int(number), _) => self.cells.push(Cell::Int(number)),
             (Value::Float(number), _) => self.cells.push(Cell::Float(number)),
             (Value::Text(text), _) => self.push_text(text.as_bytes()),
-            (Value::Decimal { units, .. }, Form::Native) => self.cells.push(Cell::Int(units as i64)),
-            (Value::Decimal { units, scale }, Form::Number) => match Cell::exact_number(units, scale) {
-                Some(Cell::Float(number)) => self.cells.push(Cell::Float(number)),
-                Some(number) => self.cells.push(number),
-                None => self.push_spelled(Value::Decimal { units, scale }, sql_type),
-            },
-            (Value::Decimal { units, scale }, Form::Spelled) => self.push_spelled(Value::Decimal { units, scale }, sql_type),
+            (Value::Decimal { units, .. }, Form::Native) => {
+                self.cells.push(Cell::Int(units as i64))
+            }
+            (Value::Decimal { units, scale }, Form::Number) => {
+                match Cell::exact_number(units, scale) {
+                    Some(Cell::Float(number)) => self.cells.push(Cell::Float(number)),
+                    Some(number) => self.cells.push(number),
+                    None => self.push_spelled(Value::Decimal { units, scale }, sql_type),
+                }
+            }
+            (Value::Decimal { units, scale }, Form::Spelled) => {
+                self.push_spelled(Value::Decimal { units, scale }, sql_type)
+            }
             (Value::Guid(id), _) => self.push_spelled(Value::Guid(id), sql_type),
             (Value::Moment(moment), Form::Native) => self.cells.push(moment.into()),
             (Value::Moment(moment), _) => self.push_iso(moment, sql_type),
@@ -101,10 +111,15 @@ impl Batch {
     fn push_iso(&mut self, moment: Moment, sql_type: SqlType) {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(&[0; 34]);
-        let Some(text) = self.bytes.last_chunk_mut() else { return };
+        let Some(text) = self.bytes.last_chunk_mut() else {
+            return;
+        };
         let used = moment.iso(sql_type, text);
         self.bytes.truncate(start + used.end);
-        self.cells.push(Cell::Text((start + used.start) as u32, (start + used.end) as u32));
+        self.cells.push(Cell::Text(
+            (start + used.start) as u32,
+            (start + used.end) as u32,
+        ));
     }
 
     fn push_spelled(&mut self, value: Value, sql_type: SqlType) {
@@ -118,11 +133,21 @@ impl Batch {
     fn push_binary(&mut self, digits: &str, sql_type: SqlType) {
         let start = self.bytes.len();
         let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
-        self.bytes.extend(digits.as_bytes().chunks_exact(2).map(|pair| digit(pair[0]) << 4 | digit(pair[1])));
-        if let SqlType::Binary { fixed: true, length } = sql_type {
+        self.bytes.extend(
+            digits
+                .as_bytes()
+                .chunks_exact(2)
+                .map(|pair| digit(pair[0]) << 4 | digit(pair[1])),
+        );
+        if let SqlType::Binary {
+            fixed: true,
+            length,
+        } = sql_type
+        {
             self.bytes.resize(start + length.limit(), 0);
         }
-        self.cells.push(Cell::Binary(start as u32, self.bytes.len() as u32));
+        self.cells
+            .push(Cell::Binary(start as u32, self.bytes.len() as u32));
     }
 }
 
@@ -136,9 +161,9 @@ impl Cell {
         }
         match scale {
             0 => i64::try_from(units).ok().map(Self::Int),
-            1..=18 if units.unsigned_abs() < FIFTEEN_DIGITS => {
-                Some(Self::Float(units as i64 as f64 / POWERS[usize::from(scale)] as i64 as f64))
-            }
+            1..=18 if units.unsigned_abs() < FIFTEEN_DIGITS => Some(Self::Float(
+                units as i64 as f64 / POWERS[usize::from(scale)] as i64 as f64,
+            )),
             _ => None,
         }
     }
@@ -156,6 +181,10 @@ impl From<Moment> for Cell {
     /// In UTC, as TDS wants a value that has an offset.
     fn from(moment: Moment) -> Self {
         let (day, ticks) = moment.utc();
-        Self::Moment { day, ticks, offset_minutes: moment.offset_minutes }
+        Self::Moment {
+            day,
+            ticks,
+            offset_minutes: moment.offset_minutes,
+        }
     }
 }

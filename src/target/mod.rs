@@ -28,20 +28,30 @@ pub enum Access {
     Write,
 }
 
-pub fn open(database: &Database, password: Option<SecretString>, access: Access, progress: Progress) -> Result<Box<dyn Target>> {
+pub fn open(
+    database: &Database,
+    password: Option<SecretString>,
+    access: Access,
+    progress: Progress,
+) -> Result<Box<dyn Target>> {
     Ok(match database {
         Database::Sqlite(path) => Box::new(sqlite::Sqlite::open(path, access, progress)?),
-        Database::SqlServer(connection) => Box::new(sql_server::SqlServer::open(connection, password, progress)?),
+        Database::SqlServer(connection) => {
+            Box::new(sql_server::SqlServer::open(connection, password, progress)?)
+        }
     })
 }
 
 /// What the operator calls the database. It holds no secret.
 pub fn label(database: &Database) -> String {
     match database {
-        Database::Sqlite(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        Database::SqlServer(connection) => {
-            sql_server::Address::parse(connection).map_or("SQL Server".into(), |address| address.label())
-        }
+        Database::Sqlite(path) => path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        Database::SqlServer(connection) => sql_server::Address::parse(connection)
+            .map_or("SQL Server".into(), |address| address.label()),
     }
 }
 
@@ -63,7 +73,12 @@ pub trait Target: Send {
     }
 
     /// Parameters are `@P1`, `@P2` and so on.
-    fn query(&mut self, sql: &str, parameters: &[Datum], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
+    fn query(
+        &mut self,
+        sql: &str,
+        parameters: &[Datum],
+        each: &mut dyn FnMut(Row) -> Result<()>,
+    ) -> Result<()>;
     /// Returns how many rows the last statement changed.
     fn execute(&mut self, sql: &str, parameters: &[Datum]) -> Result<u64>;
     /// Runs the site's own statements with `@load_id` bound.
@@ -206,7 +221,10 @@ impl dyn Target + '_ {
 
     /// The first value of a query's first row.
     pub fn number(&mut self, sql: &str, parameters: &[Datum]) -> Result<i64> {
-        Ok(self.rows(sql, parameters)?.first().map_or(0, |row| row.int(0)))
+        Ok(self
+            .rows(sql, parameters)?
+            .first()
+            .map_or(0, |row| row.int(0)))
     }
 
     /// One of Landfall's own tables, quoted.
@@ -239,6 +257,14 @@ impl<T: Into<Datum>> From<Option<T>> for Datum {
     }
 }
 
-fn joined<T>(items: impl IntoIterator<Item = T>, between: &str, spell: impl FnMut(T) -> String) -> String {
-    items.into_iter().map(spell).collect::<Vec<_>>().join(between)
+fn joined<T>(
+    items: impl IntoIterator<Item = T>,
+    between: &str,
+    spell: impl FnMut(T) -> String,
+) -> String {
+    items
+        .into_iter()
+        .map(spell)
+        .collect::<Vec<_>>()
+        .join(between)
 }

@@ -21,7 +21,9 @@ impl TableName {
                 ('[', None) if part.is_empty() => closing = Some(']'),
                 ('"', None) if part.is_empty() => closing = Some('"'),
                 ('.', None) => parts.push(std::mem::take(&mut part)),
-                (_, Some(end)) if character == end && characters.next_if_eq(&end).is_none() => closing = None,
+                (_, Some(end)) if character == end && characters.next_if_eq(&end).is_none() => {
+                    closing = None
+                }
                 _ => part.push(character),
             }
         }
@@ -36,13 +38,18 @@ impl TableName {
 
     /// The table that `keep_raw` fills.
     pub fn raw(&self) -> Self {
-        Self { name: format!("{}_raw", self.name), ..self.clone() }
+        Self {
+            name: format!("{}_raw", self.name),
+            ..self.clone()
+        }
     }
 }
 
 impl std::fmt::Display for TableName {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.schema.iter().try_for_each(|schema| write!(out, "{schema}."))?;
+        self.schema
+            .iter()
+            .try_for_each(|schema| write!(out, "{schema}."))?;
         out.write_str(&self.name)
     }
 }
@@ -88,14 +95,17 @@ pub struct ForeignKey {
 
 impl Table {
     pub fn column(&self, name: &str) -> Option<&TableColumn> {
-        self.columns.iter().find(|column| same_name(&column.name, name))
+        self.columns
+            .iter()
+            .find(|column| same_name(&column.name, name))
     }
 }
 
 impl TableColumn {
     /// Whether it takes whatever can be staged in `staged`.
     pub fn fits(&self, staged: &StagedColumn) -> bool {
-        self.sql_type.is_none_or(|own| own.holds(staged.sql_type)) && (self.nullable || staged.required)
+        self.sql_type.is_none_or(|own| own.holds(staged.sql_type))
+            && (self.nullable || staged.required)
     }
 }
 
@@ -124,16 +134,28 @@ impl Staging {
     }
 
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| same_name(&column.name, name))
+        self.columns
+            .iter()
+            .position(|column| same_name(&column.name, name))
     }
 
     /// The staging table for `keep_raw`: the same columns as text, with the load and the line.
     pub fn raw(&self) -> Self {
-        let text = |column: &StagedColumn| StagedColumn { sql_type: SqlType::LONG_TEXT, required: false, ..column.clone() };
-        let columns = self.columns.iter().filter(|column| column.lineage.is_none()).map(text);
+        let text = |column: &StagedColumn| StagedColumn {
+            sql_type: SqlType::LONG_TEXT,
+            required: false,
+            ..column.clone()
+        };
+        let columns = self
+            .columns
+            .iter()
+            .filter(|column| column.lineage.is_none())
+            .map(text);
         Self {
             name: format!("{}_raw", self.name),
-            columns: columns.chain([Lineage::LoadId, Lineage::Line].map(StagedColumn::from)).collect(),
+            columns: columns
+                .chain([Lineage::LoadId, Lineage::Line].map(StagedColumn::from))
+                .collect(),
             is_checked: false,
         }
     }
@@ -141,7 +163,12 @@ impl Staging {
 
 impl From<Lineage> for StagedColumn {
     fn from(lineage: Lineage) -> Self {
-        Self { name: lineage.column().into(), sql_type: lineage.sql_type(), required: false, lineage: Some(lineage) }
+        Self {
+            name: lineage.column().into(),
+            sql_type: lineage.sql_type(),
+            required: false,
+            lineage: Some(lineage),
+        }
     }
 }
 

@@ -12,32 +12,72 @@ fn every_type_arrives_exact_at_both_ends_of_its_range() {
         ("int", ["-2147483648", "2147483647"]),
         ("bigint", ["-9223372036854775808", "9223372036854775807"]),
         ("decimal(9,2)", ["-9999999.99", "0.01"]),
-        ("decimal(18,18)", ["-0.999999999999999999", "0.100000000000000001"]),
+        (
+            "decimal(18,18)",
+            ["-0.999999999999999999", "0.100000000000000001"],
+        ),
         ("decimal(38,0)", ["-1", &nines]),
-        ("decimal(38,9)", ["-12345678901234567890.123456789", "1234567.000000001"]),
+        (
+            "decimal(38,9)",
+            ["-12345678901234567890.123456789", "1234567.000000001"],
+        ),
         ("smallmoney", ["-214748.3648", "214748.3647"]),
         ("real", ["-0.5", "16777216"]),
         ("float", ["-0.1", "123456789.12345679"]),
         ("date", ["0001-01-01", "9999-12-31"]),
         ("time(0)", ["00:00:00", "23:59:59"]),
         ("time(3)", ["00:00:00.001", "23:59:59.999"]),
-        ("smalldatetime", ["1900-01-01 00:00:00", "2079-06-06 23:59:00"]),
-        ("datetime", ["1753-01-01 00:00:00.003", "9999-12-31 23:59:59.997"]),
-        ("datetime2(6)", ["0001-01-01 00:00:00.000001", "9999-12-31 23:59:59.999999"]),
-        ("datetimeoffset(2)", ["2026-03-09 00:30:00.01+14:00", "2026-03-09 23:30:00.99-05:30"]),
+        (
+            "smalldatetime",
+            ["1900-01-01 00:00:00", "2079-06-06 23:59:00"],
+        ),
+        (
+            "datetime",
+            ["1753-01-01 00:00:00.003", "9999-12-31 23:59:59.997"],
+        ),
+        (
+            "datetime2(6)",
+            ["0001-01-01 00:00:00.000001", "9999-12-31 23:59:59.999999"],
+        ),
+        (
+            "datetimeoffset(2)",
+            [
+                "2026-03-09 00:30:00.01+14:00",
+                "2026-03-09 23:30:00.99-05:30",
+            ],
+        ),
         ("char(2)", ["ab", "é€"]),
         ("nvarchar(4000)", [" a ", "水😀"]),
-        ("uniqueidentifier", ["00000000-0000-0000-0000-000000000001", "0a1b2c3d-0000-4000-8000-00000000beef"]),
+        (
+            "uniqueidentifier",
+            [
+                "00000000-0000-0000-0000-000000000001",
+                "0a1b2c3d-0000-4000-8000-00000000beef",
+            ],
+        ),
         ("varbinary(max)", ["00", "BEEF00"]),
     ];
     on_both(|site| {
-        let columns: Vec<String> =
-            cases.iter().enumerate().map(|(index, (sql_type, _))| format!("c{index} {sql_type}")).collect();
+        let columns: Vec<String> = cases
+            .iter()
+            .enumerate()
+            .map(|(index, (sql_type, _))| format!("c{index} {sql_type}"))
+            .collect();
         site.entry(
-            &[&["id int", "cash money"][..], &columns.iter().map(String::as_str).collect::<Vec<_>>()].concat(),
+            &[
+                &["id int", "cash money"][..],
+                &columns.iter().map(String::as_str).collect::<Vec<_>>(),
+            ]
+            .concat(),
             "header = false\ndelimiter = \"|\"",
         );
-        let row = |end: usize| cases.iter().map(|(_, values)| values[end]).collect::<Vec<_>>().join("|");
+        let row = |end: usize| {
+            cases
+                .iter()
+                .map(|(_, values)| values[end])
+                .collect::<Vec<_>>()
+                .join("|")
+        };
         site.load(
             "data.txt",
             format!(
@@ -50,22 +90,43 @@ fn every_type_arrives_exact_at_both_ends_of_its_range() {
         let names: Vec<String> = (0..cases.len()).map(|index| format!("c{index}")).collect();
         assert_eq!(
             site.data(&format!("id, {}", names.join(", "))),
-            [format!("0|{}", row(0)), format!("1|{}", row(1)), format!("2{}", "|NULL".repeat(cases.len()))]
+            [
+                format!("0|{}", row(0)),
+                format!("1|{}", row(1)),
+                format!("2{}", "|NULL".repeat(cases.len()))
+            ]
         );
-        let cash = site.data(if site.server.is_some() { "CAST(cash AS decimal(19,4))" } else { "cash" });
-        assert_eq!(cash, ["-922337203685477.5808", "922337203685477.5807", "NULL"]);
+        let cash = site.data(if site.server.is_some() {
+            "CAST(cash AS decimal(19,4))"
+        } else {
+            "cash"
+        });
+        assert_eq!(
+            cash,
+            ["-922337203685477.5808", "922337203685477.5807", "NULL"]
+        );
     });
 }
 
 #[test]
 fn values_too_long_for_a_bulk_load_arrive_whole() {
     on_both(|site| {
-        site.entry(&["id int", "a nvarchar(max)", "b varbinary(max)", "d date"], "");
+        site.entry(
+            &["id int", "a nvarchar(max)", "b varbinary(max)", "d date"],
+            "",
+        );
         let (text, bytes) = ("é😀".repeat(30_000), "AB".repeat(70_000));
-        site.load("data.csv", format!("id,a,b,d\n1,{text},,2026-03-09\n2,short,{bytes},\n3,,,\n"));
+        site.load(
+            "data.csv",
+            format!("id,a,b,d\n1,{text},,2026-03-09\n2,short,{bytes},\n3,,,\n"),
+        );
         assert!(
             site.data("id, a, b, d")
-                == [format!("1|{text}|NULL|2026-03-09"), format!("2|short|{bytes}|NULL"), "3|NULL|NULL|NULL".into()]
+                == [
+                    format!("1|{text}|NULL|2026-03-09"),
+                    format!("2|short|{bytes}|NULL"),
+                    "3|NULL|NULL|NULL".into()
+                ]
         );
     });
 }
@@ -74,7 +135,10 @@ fn values_too_long_for_a_bulk_load_arrive_whole() {
 fn a_file_of_many_blocks_keeps_every_row_and_line() {
     on_both(|site| {
         site.entry(ID_AND_N, "lineage = [\"line\"]\nmax_rejects = 1");
-        site.load("data.csv", numbered(1..200_001).replace("\n150000,", "\nx,"));
+        site.load(
+            "data.csv",
+            numbered(1..200_001).replace("\n150000,", "\nx,"),
+        );
         assert_eq!(site.errors(), ["150001 id"]);
         assert_eq!(
             site.data("COUNT(*), SUM(CAST(id AS bigint)), MIN(etl_line - id), MAX(etl_line - id)"),
@@ -91,16 +155,31 @@ fn the_table_changes_only_at_commit_and_rejects_are_kept_as_written() {
         site.land("data.csv", content);
         site.says("check", 1, "2 rejected");
         site.run("stage", 1);
-        assert_eq!((site.errors(), site.data("id")), (vec!["3 id".into(), "3 memo".into(), "6 -".into()], vec![]));
         assert_eq!(
-            site.rows(&format!("SELECT line, field, cause FROM {} WHERE column_name = 'memo'", site.own("errors"))),
+            (site.errors(), site.data("id")),
+            (vec!["3 id".into(), "3 memo".into(), "6 -".into()], vec![])
+        );
+        assert_eq!(
+            site.rows(&format!(
+                "SELECT line, field, cause FROM {} WHERE column_name = 'memo'",
+                site.own("errors")
+            )),
             ["3|2|too_long"]
         );
         site.says("commit last", 1, "--accept-rejects");
         site.run("commit last --accept-rejects", 0);
-        assert_eq!((site.data("id, memo"), site.landing(), site.staging_tables()), (vec!["1|ok".into()], vec![], vec![]));
+        assert_eq!(
+            (site.data("id, memo"), site.landing(), site.staging_tables()),
+            (vec!["1|ok".into()], vec![], vec![])
+        );
         let rejects = "\u{FEFF}id;memo\r\nx;\"two\r\nlines\"\r\n3;a;b\r\n";
-        assert_eq!(site.archive(), [("data.csv".into(), content.into()), ("data.load-1.rejects.csv".into(), rejects.into())]);
+        assert_eq!(
+            site.archive(),
+            [
+                ("data.csv".into(), content.into()),
+                ("data.load-1.rejects.csv".into(), rejects.into())
+            ]
+        );
         site.says("commit 1", 1, "already committed");
     });
 }
@@ -127,16 +206,26 @@ fn each_mode_does_what_it_says() {
 #[test]
 fn an_existing_table_keeps_its_identity_defaults_and_indexes() {
     on_both(|site| {
-        let id = if site.server.is_some() { "int IDENTITY PRIMARY KEY" } else { "integer PRIMARY KEY" };
+        let id = if site.server.is_some() {
+            "int IDENTITY PRIMARY KEY"
+        } else {
+            "integer PRIMARY KEY"
+        };
         site.sql(&format!("CREATE TABLE data (id {id}, n int DEFAULT 9, origin varchar(9) DEFAULT 'feed', twice AS (n * 2))"));
         site.sql("CREATE UNIQUE INDEX by_n ON data (n)");
         site.entry(&["n int"], "mode = \"replace\"");
         site.load("data_1.csv", "n\n7\n4\n");
-        assert_eq!(site.data("id, n, origin, twice"), ["1|7|feed|14", "2|4|feed|8"]);
+        assert_eq!(
+            site.data("id, n, origin, twice"),
+            ["1|7|feed|14", "2|4|feed|8"]
+        );
         site.entry(ID_AND_N, "mode = \"replace\"");
         site.land("data_2.csv", "id,n\n50,1\n60,1\n");
         site.run("load --accept-rejects", 0);
-        assert_eq!((site.errors(), site.data("id, n")), (vec!["3 n".to_owned()], vec!["50|1".to_owned()]));
+        assert_eq!(
+            (site.errors(), site.data("id, n")),
+            (vec!["3 n".to_owned()], vec!["50|1".to_owned()])
+        );
     });
 }
 
@@ -144,8 +233,14 @@ fn an_existing_table_keeps_its_identity_defaults_and_indexes() {
 fn a_narrower_table_is_checked_cell_by_cell() {
     on_both(|site| {
         site.sql("CREATE TABLE data (a smallint NOT NULL, b decimal(4,1), c nvarchar(3), d date)");
-        site.entry(&["a bigint", "b decimal(9,3)", "c int", "d nvarchar(20)"], "");
-        site.land("data.csv", "a,b,c,d\n1,1.5,007,9 Mar 2026\n40000,1.25,1234,soon\n,1,1,\n");
+        site.entry(
+            &["a bigint", "b decimal(9,3)", "c int", "d nvarchar(20)"],
+            "",
+        );
+        site.land(
+            "data.csv",
+            "a,b,c,d\n1,1.5,007,9 Mar 2026\n40000,1.25,1234,soon\n,1,1,\n",
+        );
         site.run("load --accept-rejects", 0);
         assert_eq!(site.errors(), ["3 a", "3 b", "3 c", "3 d", "4 a"]);
         assert_eq!(site.data("a, b, c, d"), ["1|1.5|7|2026-03-09"]);
@@ -176,7 +271,10 @@ fn replacing_never_cascades_and_a_failed_commit_changes_nothing() {
         site.entry(ID_AND_N, "mode = \"replace\"");
         site.land("data.csv", "id,n\n1,5\n2,-6\n");
         site.says("load", 1, "changed nothing");
-        assert_eq!((site.data("id"), site.landing(), site.staging_tables()), (vec!["9".into()], vec!["data.csv".into()], vec![]));
+        assert_eq!(
+            (site.data("id"), site.landing(), site.staging_tables()),
+            (vec!["9".into()], vec!["data.csv".into()], vec![])
+        );
         site.load("data.csv", "id,n\n1,5\n");
         site.sql("CREATE TABLE child (id int REFERENCES data (id) ON DELETE CASCADE); INSERT INTO child VALUES (1)");
         site.land("data.csv", "id,n\n1,6\n");
@@ -189,7 +287,10 @@ fn replacing_never_cascades_and_a_failed_commit_changes_nothing() {
 fn names_and_values_full_of_sql_stay_text() {
     on_both(|site| {
         site.entry(
-            &["{ name = \"x]); drop table data;--\", type = \"nvarchar(50)\" }", "{ name = \"it's @P1\", type = \"int\" }"],
+            &[
+                "{ name = \"x]); drop table data;--\", type = \"nvarchar(50)\" }",
+                "{ name = \"it's @P1\", type = \"int\" }",
+            ],
             "header = false\nkeep_raw = true",
         );
         site.load("data.csv", "'); drop table data --,1\n");
@@ -206,7 +307,10 @@ fn a_newer_ledger_is_refused_untouched() {
         site.land("data_2.csv", numbered(2..3));
         site.says("load", 2, "format version 2");
         assert_eq!(
-            (site.rows(&format!("SELECT id FROM {}", site.own("loads"))), site.data("id")),
+            (
+                site.rows(&format!("SELECT id FROM {}", site.own("loads"))),
+                site.data("id")
+            ),
             (vec!["1".to_owned()], vec!["1".to_owned()])
         );
     });

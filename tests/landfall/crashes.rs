@@ -3,28 +3,64 @@
 use crate::site::{ID_AND_N, Site, finish, numbered, on_both};
 use std::time::Instant;
 
-const POINTS: [&str; 9] =
-    ["recorded", "rows written", "staged", "rows moved", "before commit", "committed", "written", "rejects written", "moved"];
+const POINTS: [&str; 9] = [
+    "recorded",
+    "rows written",
+    "staged",
+    "rows moved",
+    "before commit",
+    "committed",
+    "written",
+    "rejects written",
+    "moved",
+];
 
 #[cfg(unix)]
 pub fn signal(child: &std::process::Child, name: &str) {
-    assert!(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// Lands file number `round`, of 300 rows and a reject, and lets `interrupt` spoil one run of it.
 #[track_caller]
 fn survives(site: &Site, round: u32, replaces: bool, interrupt: impl FnOnce()) {
-    let (name, content) = (format!("data_{round}.csv"), numbered(round * 300..round * 300 + 300) + "x,1\n");
-    let state = |round: u32| vec![format!("{0}|{0}|{1}", if replaces { 300 } else { round * 300 + 300 }, round * 300 + 299)];
+    let (name, content) = (
+        format!("data_{round}.csv"),
+        numbered(round * 300..round * 300 + 300) + "x,1\n",
+    );
+    let state = |round: u32| {
+        vec![format!(
+            "{0}|{0}|{1}",
+            if replaces { 300 } else { round * 300 + 300 },
+            round * 300 + 299
+        )]
+    };
     let now = || site.data("COUNT(*), COUNT(DISTINCT id), MAX(id)");
     let before = now();
     site.land(&name, &content);
     interrupt();
-    assert!(now() == before || now() == state(round), "round {round}: {:?}", now());
-    let is_archived = || site.archive().contains(&(name.clone(), content.clone().into()));
-    assert!(site.landing().contains(&name) || is_archived(), "round {round}");
+    assert!(
+        now() == before || now() == state(round),
+        "round {round}: {:?}",
+        now()
+    );
+    let is_archived = || {
+        site.archive()
+            .contains(&(name.clone(), content.clone().into()))
+    };
+    assert!(
+        site.landing().contains(&name) || is_archived(),
+        "round {round}"
+    );
     // A server takes a moment to notice that a client has gone.
-    crate::site::wait_for("the next run to finish it", || !site.run("load", 0).contains("has it") && site.landing().is_empty());
+    crate::site::wait_for("the next run to finish it", || {
+        !site.run("load", 0).contains("has it") && site.landing().is_empty()
+    });
     assert_eq!(
         (now(), site.staging_tables(), site.archived().len()),
         (state(round), vec![], 2 * round as usize + 2),
@@ -34,8 +70,15 @@ fn survives(site: &Site, round: u32, replaces: bool, interrupt: impl FnOnce()) {
 }
 
 fn crash(site: &Site, point: &str) {
-    let ended = site.command("load").env("LANDFALL_CRASH_AT", point).output().unwrap();
-    assert!(!matches!(ended.status.code(), Some(0..=2)), "{point} was never reached");
+    let ended = site
+        .command("load")
+        .env("LANDFALL_CRASH_AT", point)
+        .output()
+        .unwrap();
+    assert!(
+        !matches!(ended.status.code(), Some(0..=2)),
+        "{point} was never reached"
+    );
 }
 
 #[test]
@@ -43,7 +86,9 @@ fn a_crash_at_every_step() {
     for mode in ["append", "replace"] {
         on_both(|site| {
             site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
-            (0..).zip(POINTS).for_each(|(round, point)| survives(site, round, mode == "replace", || crash(site, point)));
+            (0..).zip(POINTS).for_each(|(round, point)| {
+                survives(site, round, mode == "replace", || crash(site, point))
+            });
         });
     }
 }
@@ -107,11 +152,28 @@ fn a_full_disk_changes_nothing() {
     site.entry(ID_AND_N, "");
     site.load("data_1.csv", numbered(0..10));
     site.land("data_2.csv", numbered(10..300_000));
-    let limited = format!("trap '' XFSZ; ulimit -f 3000; exec {} load", env!("CARGO_BIN_EXE_landfall"));
-    let ended = std::process::Command::new("sh").args(["-c", &limited]).current_dir(site.path("")).output().unwrap();
-    assert_eq!((ended.status.code(), site.data("COUNT(*)"), site.landing().len()), (Some(2), vec!["10".to_owned()], 1));
+    let limited = format!(
+        "trap '' XFSZ; ulimit -f 3000; exec {} load",
+        env!("CARGO_BIN_EXE_landfall")
+    );
+    let ended = std::process::Command::new("sh")
+        .args(["-c", &limited])
+        .current_dir(site.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(
+        (
+            ended.status.code(),
+            site.data("COUNT(*)"),
+            site.landing().len()
+        ),
+        (Some(2), vec!["10".to_owned()], 1)
+    );
     site.run("load", 0);
-    assert_eq!((site.data("COUNT(*)"), site.staging_tables()), (vec!["300000".to_owned()], vec![]));
+    assert_eq!(
+        (site.data("COUNT(*)"), site.staging_tables()),
+        (vec!["300000".to_owned()], vec![])
+    );
 }
 
 #[cfg(unix)]
@@ -123,10 +185,15 @@ fn a_signal_stops_a_load_cleanly() {
             site.land("data.csv", numbered(0..100_000));
             let loading = site.pause("load", "recorded");
             signal(&loading, name);
-            crate::site::wait_for("the signal", || site.read("landfall.log").contains("asked to stop"));
+            crate::site::wait_for("the signal", || {
+                site.read("landfall.log").contains("asked to stop")
+            });
             site.resume();
             assert!(finish(loading, 1).contains("cancelled"));
-            assert_eq!((site.data("id"), site.staging_tables(), site.landing().len()), (vec![], vec![], 1));
+            assert_eq!(
+                (site.data("id"), site.staging_tables(), site.landing().len()),
+                (vec![], vec![], 1)
+            );
         });
     }
 }
@@ -138,9 +205,17 @@ fn a_locked_database_is_waited_for() {
         site.load("data_1.csv", numbered(0..1));
         site.land("data_2.csv", numbered(1..2));
         let mut colleague = site.connect();
-        colleague.begin(if site.server.is_some() { "dbo.data" } else { "" }).unwrap();
+        colleague
+            .begin(if site.server.is_some() {
+                "dbo.data"
+            } else {
+                ""
+            })
+            .unwrap();
         let mut loading = site.command("load").spawn().unwrap();
-        crate::site::wait_for("the wait to be logged", || site.read("landfall.log").contains("waiting for"));
+        crate::site::wait_for("the wait to be logged", || {
+            site.read("landfall.log").contains("waiting for")
+        });
         assert!(loading.try_wait().unwrap().is_none());
         colleague.commit().unwrap();
         finish(loading, 0);

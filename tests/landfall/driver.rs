@@ -61,12 +61,25 @@ impl Console {
                 KeyCode::PageUp,
                 KeyCode::PageDown,
             ];
-            self.send(Input::Key(match (named.into_iter().find(|code| format!("{code:?}") == key), key.strip_prefix("Ctrl-")) {
-                (Some(code), _) => code.into(),
-                _ if key == "Shift-Tab" => KeyCode::BackTab.into(),
-                (_, Some(letter)) => KeyEvent::new(KeyCode::Char(letter.to_lowercase().parse().unwrap()), KeyModifiers::CONTROL),
-                _ => KeyCode::Char(if key == "Space" { ' ' } else { key.parse().unwrap() }).into(),
-            }));
+            self.send(Input::Key(
+                match (
+                    named.into_iter().find(|code| format!("{code:?}") == key),
+                    key.strip_prefix("Ctrl-"),
+                ) {
+                    (Some(code), _) => code.into(),
+                    _ if key == "Shift-Tab" => KeyCode::BackTab.into(),
+                    (_, Some(letter)) => KeyEvent::new(
+                        KeyCode::Char(letter.to_lowercase().parse().unwrap()),
+                        KeyModifiers::CONTROL,
+                    ),
+                    _ => KeyCode::Char(if key == "Space" {
+                        ' '
+                    } else {
+                        key.parse().unwrap()
+                    })
+                    .into(),
+                },
+            ));
         }
         self
     }
@@ -87,19 +100,34 @@ impl Console {
         buffer
             .content
             .chunks(buffer.area.width.into())
-            .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n")
+            .map(|row| {
+                row.iter()
+                    .map(|cell| cell.symbol())
+                    .collect::<String>()
+                    .trim_end()
+                    .to_owned()
+                    + "\n"
+            })
             .collect()
     }
 
     #[track_caller]
     pub fn shows(&mut self, words: &str) -> &mut Self {
-        assert!(self.screen().contains(words), "no {words:?} on\n{}", self.screen());
+        assert!(
+            self.screen().contains(words),
+            "no {words:?} on\n{}",
+            self.screen()
+        );
         self
     }
 
     #[track_caller]
     pub fn lacks(&mut self, words: &str) -> &mut Self {
-        assert!(!self.screen().contains(words), "{words:?} on\n{}", self.screen());
+        assert!(
+            !self.screen().contains(words),
+            "{words:?} on\n{}",
+            self.screen()
+        );
         self
     }
 }

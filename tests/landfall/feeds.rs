@@ -12,8 +12,14 @@ fn a_control_table_with_its_own_column_names() {
         site.land("other.txt", "x");
         site.load("lld01_20260301.txt", "501|03/04/2026\r\n");
         assert_eq!(
-            (site.rows("SELECT Account, Opened FROM LLD01"), site.landing()),
-            (vec!["501|2026-03-04".to_owned()], vec!["other.txt".to_owned()])
+            (
+                site.rows("SELECT Account, Opened FROM LLD01"),
+                site.landing()
+            ),
+            (
+                vec!["501|2026-03-04".to_owned()],
+                vec!["other.txt".to_owned()]
+            )
         );
         site.configure(&section.replace("\"2\"", "\"3\""));
         site.says("load", 2, "no version 3, only 1, 2");
@@ -26,7 +32,10 @@ fn a_file_named_as_a_table() {
         site.configure("[existing_tables]\nmode = \"replace\"");
         site.sql("CREATE TABLE stores (id int NOT NULL, city nvarchar(9), open_ bit DEFAULT 1, etl_timestamp datetime); INSERT INTO stores (id) VALUES (9)");
         site.load("Stores_0309.csv", "city,id\nGraz,1\n");
-        assert_eq!(site.rows("SELECT id, city, open_ FROM stores WHERE etl_timestamp > '2020-01-01'"), ["1|Graz|1"]);
+        assert_eq!(
+            site.rows("SELECT id, city, open_ FROM stores WHERE etl_timestamp > '2020-01-01'"),
+            ["1|Graz|1"]
+        );
         for name in ["stores_old.csv", "landfall_loads.csv", "loads.csv"] {
             site.land(name, "id\n1\n");
         }
@@ -46,12 +55,18 @@ fn control_records_must_agree_and_raw_text_is_kept() {
             ("T|2|15.01\n", "15.01, and the rows add up to 15"),
             ("", "control record"),
         ] {
-            site.land("data.txt", format!("id|amount\n007|10.25\n2|4.75\n{trailer}"));
+            site.land(
+                "data.txt",
+                format!("id|amount\n007|10.25\n2|4.75\n{trailer}"),
+            );
             site.says("load", 1, words);
             site.run("commit last --accept-rejects --again", 1);
         }
         site.load("data.txt", "id|amount\n007|10.25\n2|4.75\nT|2|15\n\n");
-        assert_eq!(site.rows("SELECT id, amount, etl_line FROM data_raw"), ["007|10.25|2", "2|4.75|3"]);
+        assert_eq!(
+            site.rows("SELECT id, amount, etl_line FROM data_raw"),
+            ["007|10.25|2", "2|4.75|3"]
+        );
         site.says("prune --older-than 1h", 0, "0 rows of raw text");
         site.says("prune --older-than 0s", 0, "2 rows of raw text");
         assert_eq!(site.data("id"), ["2", "7"]);
@@ -61,12 +76,24 @@ fn control_records_must_agree_and_raw_text_is_kept() {
 #[test]
 fn a_variable_middle_differs_from_row_to_row() {
     on_both(|site| {
-        site.entry(&["id int", "{ name = \"q\", type = \"varchar(9)\", repeat = 2 }", "score int"], "header = false");
+        site.entry(
+            &[
+                "id int",
+                "{ name = \"q\", type = \"varchar(9)\", repeat = 2 }",
+                "score int",
+            ],
+            "header = false",
+        );
         site.land("data_1.csv", "1,a,b,5\n2,6\n3,a,\n4,a,b,c,7\n");
         site.run("load --accept-rejects", 0);
         assert_eq!(
             (site.errors(), site.data("id, q1, q2, score")),
-            (vec!["4 -".to_owned()], ["1|a|b|5", "2|NULL|NULL|6", "3|a|NULL|NULL"].map(String::from).into())
+            (
+                vec!["4 -".to_owned()],
+                ["1|a|b|5", "2|NULL|NULL|6", "3|a|NULL|NULL"]
+                    .map(String::from)
+                    .into()
+            )
         );
         site.land("data_2.csv", "5,a,8,\n6,9,\n");
         site.says("load", 1, "trailing_delimiter");
@@ -79,7 +106,11 @@ fn drift_is_held_allowed_or_added() {
         site.entry(ID_AND_N, "mode = \"merge\"\nkey = [\"id\"]");
         site.load("data_1.csv", "N,ID\n5,1\n");
         site.land("data_2.csv", "city,id,size\nGraz,1,38\n");
-        site.says("load", 1, "missing column: n, new column: city, new column: size");
+        site.says(
+            "load",
+            1,
+            "missing column: n, new column: city, new column: size",
+        );
         site.entry(
             ID_AND_N,
             "mode = \"merge\"\nkey = [\"id\"]\nmax_missing_columns = 1\nadd_new_columns = true\nignore = [\"size\"]",
@@ -95,7 +126,10 @@ fn a_written_format_file_loads_its_file() {
     for flag in ["", "--non-xml"] {
         on_both(|site| {
             site.land("data.csv", "\"Graz, AT\";1\r\n\"Bonn\";2\r\n");
-            site.write("data.fmt", site.run(&format!("format-file landing/data.csv {flag}"), 0));
+            site.write(
+                "data.fmt",
+                site.run(&format!("format-file landing/data.csv {flag}"), 0),
+            );
             site.write(
                 "control.toml",
                 "[[entry]]\nmatch = \"data*\"\ntable = \"data\"\nheader = false\nformat_file = \"data.fmt\"",
@@ -112,7 +146,10 @@ fn bcp_exports_and_fixed_widths() {
         site.entry(&["id int", "t nvarchar(9)"], "header = false");
         site.load("data_1.bcp", "1\t\0\r\n2\t\r\n");
         site.entry(
-            &["{ name = \"id\", type = \"int\", width = 3 }", "{ name = \"t\", type = \"nvarchar(9)\", width = 6 }"],
+            &[
+                "{ name = \"id\", type = \"int\", width = 3 }",
+                "{ name = \"t\", type = \"nvarchar(9)\", width = 6 }",
+            ],
             "header = false",
         );
         site.load("data_2.txt", "003a, b  \n  4\n");
@@ -122,11 +159,16 @@ fn bcp_exports_and_fixed_widths() {
 
 #[test]
 fn several_files_for_one_replaced_table() {
-    for (setting, status, rows) in
-        [("hold", 1, &[][..]), ("last", 0, &["2|data_10.csv"]), ("together", 0, &["1|data_9.csv", "2|data_10.csv"])]
-    {
+    for (setting, status, rows) in [
+        ("hold", 1, &[][..]),
+        ("last", 0, &["2|data_10.csv"]),
+        ("together", 0, &["1|data_9.csv", "2|data_10.csv"]),
+    ] {
         on_both(|site| {
-            site.entry(ID_AND_N, &format!("mode = \"replace\"\nwhen_several = \"{setting}\"\nlineage = [\"file\"]"));
+            site.entry(
+                ID_AND_N,
+                &format!("mode = \"replace\"\nwhen_several = \"{setting}\"\nlineage = [\"file\"]"),
+            );
             site.land("data_9.csv", "id,n\n1,5\n");
             site.land("data_10.csv", "id;n\n2;6\n");
             site.run("load", status);
@@ -154,10 +196,21 @@ fn the_sites_own_logic() {
         assert_eq!(site.errors(), ["3 n"]);
         site.load("data_20260302.csv", "n\n3\n");
         site.load("data_20260301.csv", "n\n4\n");
-        assert_eq!(site.data("n, day, shop"), ["3|2026-03-02|7", "4|2026-03-01|7"]);
-        assert_eq!(site.rows("SELECT step, n FROM runs"), ["after|2", "after|2", "after|3", "before|1", "before|2", "before|3"]);
+        assert_eq!(
+            site.data("n, day, shop"),
+            ["3|2026-03-02|7", "4|2026-03-01|7"]
+        );
+        assert_eq!(
+            site.rows("SELECT step, n FROM runs"),
+            [
+                "after|2", "after|2", "after|3", "before|1", "before|2", "before|3"
+            ]
+        );
         site.entry(
-            &["n int", "{ name = \"day\", type = \"date\", value = 2026-03-03 }"],
+            &[
+                "n int",
+                "{ name = \"day\", type = \"date\", value = 2026-03-03 }",
+            ],
             "after_sql = \"insert into nowhere values (1)\"",
         );
         site.land("data_x.csv", "n\n9\n");

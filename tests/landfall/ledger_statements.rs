@@ -5,7 +5,10 @@ use landfall::error::Result;
 use landfall::progress::Progress;
 use landfall::target::ledger::{Correction, Ledger, Load, Which};
 use landfall::target::sql_server::TSql;
-use landfall::target::{Access, Batch, BulkTable, Datum, Dialect, Row, Staging, Table, TableName, Target, change, checks};
+use landfall::target::{
+    Access, Batch, BulkTable, Datum, Dialect, Row, Staging, Table, TableName, Target, change,
+    checks,
+};
 use std::sync::mpsc::{Sender, channel};
 
 struct Notebook(Sender<String>);
@@ -38,13 +41,21 @@ impl Target for Notebook {
 fn the_ledgers_statements() -> Result<()> {
     let (notebook, written) = channel();
     let mut ledger = Ledger::open(Box::new(Notebook(notebook)), Access::Write)?;
-    let mut load = Load { sources: vec![Default::default()], note: Some(String::new()), ..Load::default() };
+    let mut load = Load {
+        sources: vec![Default::default()],
+        note: Some(String::new()),
+        ..Load::default()
+    };
     ledger.add(&mut load)?;
     ledger.save(&load, Some(&Default::default()))?;
     ledger.save_note(&load)?;
     ledger.save_sources(&load)?;
     ledger.save_rejected(1, &Default::default())?;
-    let committed = |entry| Which::CommittedTo { table: "", most: u64::MAX, entry };
+    let committed = |entry| Which::CommittedTo {
+        table: "",
+        most: u64::MAX,
+        entry,
+    };
     let others = [
         Which::Id(1),
         Which::Newest(1),
@@ -54,7 +65,11 @@ fn the_ledgers_statements() -> Result<()> {
         Which::Hashed(""),
         Which::Mending(1),
     ];
-    for which in others.into_iter().chain([Which::OpenFor { table: "" }, committed(None), committed(Some(""))]) {
+    for which in others.into_iter().chain([
+        Which::OpenFor { table: "" },
+        committed(None),
+        committed(Some("")),
+    ]) {
         ledger.loads(which)?;
     }
     _ = (
@@ -66,16 +81,36 @@ fn the_ledgers_statements() -> Result<()> {
     );
     ledger.each_error(1, |_| Ok(()))?;
     let [column, old, new, by, at] = Default::default();
-    ledger.add_correction("", &Correction { line: 1, column, old, new, by, at })?;
+    ledger.add_correction(
+        "",
+        &Correction {
+            line: 1,
+            column,
+            old,
+            new,
+            by,
+            at,
+        },
+    )?;
     checks::unstage(
         &mut *ledger.target,
-        &Staging { name: "stage_1".into(), is_checked: true, columns: Vec::new() },
+        &Staging {
+            name: "stage_1".into(),
+            is_checked: true,
+            columns: Vec::new(),
+        },
         &mut std::iter::empty(),
     )?;
     checks::drop_staging(&mut *ledger.target, 1)?;
     change::remove_loads(
         &mut *ledger.target,
-        &Table { name: TableName { schema: None, name: "orders".into() }, ..Table::default() },
+        &Table {
+            name: TableName {
+                schema: None,
+                name: "orders".into(),
+            },
+            ..Table::default()
+        },
         &[1, 2],
     )?;
     insta::assert_snapshot!(written.try_iter().collect::<String>());

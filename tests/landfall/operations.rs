@@ -15,7 +15,10 @@ fn duplicates_and_resends_are_held() {
         site.says("load", 1, "reload 1 --with");
         site.run("reload 1 --with landing/data_0301.csv", 0);
         assert_eq!(site.data("n"), ["5", "50"]);
-        assert_eq!(site.archived(), ["data_0301.csv", "data_0301.load-4.csv", "data_0302.csv"]);
+        assert_eq!(
+            site.archived(),
+            ["data_0301.csv", "data_0301.load-4.csv", "data_0302.csv"]
+        );
         site.says("reload 1", 1, "superseded by load 4");
     });
 }
@@ -46,15 +49,33 @@ fn nothing_comes_in_twice_by_way_of_a_mend_a_container_or_an_undone_load() {
     site.load("data_1.csv", "id,n\n1,5\n2,x\n3,x\n");
     site.load("data_1.load-1.rejects.csv", "id,n\n2,6\n");
     held("data_1.load-1.rejects.csv", b"id,n\n2,6\n3,7\n", "a resend");
-    held("data_1.csv.gz", &crate::files::gzip(b"id,n\n1,6\n"), "a resend");
+    held(
+        "data_1.csv.gz",
+        &crate::files::gzip(b"id,n\n1,6\n"),
+        "a resend",
+    );
     site.says("reload 1", 1, "would remove the mended rejects");
     site.run("undo 1", 0);
-    held("data_1.load-1.rejects.csv", b"id,n\n3,7\n", "load 1, which is undone");
+    held(
+        "data_1.load-1.rejects.csv",
+        b"id,n\n3,7\n",
+        "load 1, which is undone",
+    );
     site.load("data_1.csv", "id,n\n1,50\n");
     site.says("reload 1", 1, "a resend");
-    site.load("week_1.zip", crate::files::zip(&[("data.csv", b"id,n\n8,8\n")]));
-    site.load("week_2.zip", crate::files::zip(&[("data.csv", b"id,n\n9,9\n")]));
-    held("week_1.zip", &crate::files::zip(&[("data.csv", b"id,n\n8,80\n")]), "a resend");
+    site.load(
+        "week_1.zip",
+        crate::files::zip(&[("data.csv", b"id,n\n8,8\n")]),
+    );
+    site.load(
+        "week_2.zip",
+        crate::files::zip(&[("data.csv", b"id,n\n9,9\n")]),
+    );
+    held(
+        "week_1.zip",
+        &crate::files::zip(&[("data.csv", b"id,n\n8,80\n")]),
+        "a resend",
+    );
     assert_eq!(site.data("id, n"), ["1|50", "8|8", "9|9"]);
 }
 
@@ -113,7 +134,10 @@ fn a_merge_waits_behind_any_earlier_file_that_is_held() {
 fn two_entries_for_one_file_hold_it() {
     let site = Site::new();
     site.entry(ID_AND_N, "");
-    site.write("control.toml", site.read("control.toml") + "[[entry]]\nmatch = \"*.csv\"\ntable = \"other\"\n");
+    site.write(
+        "control.toml",
+        site.read("control.toml") + "[[entry]]\nmatch = \"*.csv\"\ntable = \"other\"\n",
+    );
     site.land("data.csv", numbered(1..2));
     site.says("load", 1, "data (data*), other (*.csv)");
     site.run("load data.csv --entry data", 0);
@@ -131,7 +155,12 @@ fn without_a_configuration_and_from_elsewhere_files_are_copied() {
     site.says("load", 0, "already committed as load 2");
     site.configure("");
     assert_eq!(
-        (site.data("id").len(), site.landing().len(), site.archived().len(), site.path("data_elsewhere.csv").exists()),
+        (
+            site.data("id").len(),
+            site.landing().len(),
+            site.archived().len(),
+            site.path("data_elsewhere.csv").exists()
+        ),
         (2, 1, 2, true)
     );
 }
@@ -182,7 +211,10 @@ fn a_new_file_of_the_same_name_is_not_archived_in_the_old_ones_place() {
         site.land("data.csv", "id,n\n2,6\n");
         site.resume();
         assert!(finish(loading, 1).contains("replaced or removed before it could be archived"));
-        assert_eq!((site.read("landing/data.csv").as_str(), site.archived()), ("id,n\n2,6\n", vec![]));
+        assert_eq!(
+            (site.read("landing/data.csv").as_str(), site.archived()),
+            ("id,n\n2,6\n", vec![])
+        );
         site.run("load", 0);
         assert_eq!(site.data("id"), ["1", "2"]);
     }
@@ -192,11 +224,22 @@ fn a_new_file_of_the_same_name_is_not_archived_in_the_old_ones_place() {
 fn colleagues_load_each_file_once_and_losing_a_race_is_no_error() {
     on_both(|site| {
         site.entry(ID_AND_N, "");
-        (0..24).for_each(|file| site.land(&format!("data_{file}.csv"), numbered(file * 100..file * 100 + 100)));
-        let runs: Vec<_> = (0..3).map(|_| site.command("load").spawn().unwrap()).collect();
+        (0..24).for_each(|file| {
+            site.land(
+                &format!("data_{file}.csv"),
+                numbered(file * 100..file * 100 + 100),
+            )
+        });
+        let runs: Vec<_> = (0..3)
+            .map(|_| site.command("load").spawn().unwrap())
+            .collect();
         runs.into_iter().for_each(|run| _ = finish(run, 0));
         assert_eq!(
-            (site.data("COUNT(*), COUNT(DISTINCT id)"), site.archived().len(), site.landing()),
+            (
+                site.data("COUNT(*), COUNT(DISTINCT id)"),
+                site.archived().len(),
+                site.landing()
+            ),
             (vec!["2400|2400".to_owned()], 24, vec![])
         );
     });
@@ -213,15 +256,26 @@ fn watch_tries_a_held_file_again_only_when_something_changed_and_runs_the_hooks(
     let watching = site.command("watch --every 20ms").spawn().unwrap();
     wait_for("the hold", || site.read("hooks.txt").lines().count() == 1);
     std::fs::rename(site.path("landing"), site.path("away")).unwrap();
-    wait_for("the outage", || site.read("landfall.log").contains("cannot be read"));
+    wait_for("the outage", || {
+        site.read("landfall.log").contains("cannot be read")
+    });
     std::fs::rename(site.path("away"), site.path("landing")).unwrap();
     site.land("data_2.csv", "id,n\n2,6\n");
     wait_for("the commit", || site.read("hooks.txt").lines().count() == 2);
-    site.write("next.toml", site.read("control.toml").replace("table =", "max_rejects = 1\ntable ="));
+    site.write(
+        "next.toml",
+        site.read("control.toml")
+            .replace("table =", "max_rejects = 1\ntable ="),
+    );
     std::fs::rename(site.path("next.toml"), site.path("control.toml")).unwrap();
-    wait_for("the second commit", || site.read("hooks.txt").lines().count() == 3);
+    wait_for("the second commit", || {
+        site.read("hooks.txt").lines().count() == 3
+    });
     crate::crashes::signal(&watching, "TERM");
     finish(watching, 0);
-    assert_eq!(site.read("hooks.txt"), "held data_$(touch x).csv 0\ncommitted data_2.csv 1\ncommitted data_$(touch x).csv 0\n");
+    assert_eq!(
+        site.read("hooks.txt"),
+        "held data_$(touch x).csv 0\ncommitted data_2.csv 1\ncommitted data_$(touch x).csv 0\n"
+    );
     assert!(!site.path("x").exists());
 }

@@ -11,7 +11,10 @@ use std::net::TcpListener;
 use std::sync::atomic::Ordering::SeqCst;
 
 fn script(statements: impl IntoIterator<Item = String>) -> String {
-    statements.into_iter().map(|statement| format!("{statement}\nGO\n")).collect()
+    statements
+        .into_iter()
+        .map(|statement| format!("{statement}\nGO\n"))
+        .collect()
 }
 
 fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
@@ -25,10 +28,20 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         .iter()
         .enumerate()
         .map(column)
-        .chain(landfall::control::Lineage::ALL[..2].iter().map(|lineage| (*lineage).into()))
+        .chain(
+            landfall::control::Lineage::ALL[..2]
+                .iter()
+                .map(|lineage| (*lineage).into()),
+        )
         .collect();
-    let (staging, entry) =
-        (Staging { name: "stage_7".into(), columns, is_checked: true }, toml::from_str::<Entry>(options).unwrap());
+    let (staging, entry) = (
+        Staging {
+            name: "stage_7".into(),
+            columns,
+            is_checked: true,
+        },
+        toml::from_str::<Entry>(options).unwrap(),
+    );
     let change = Change {
         dialect: &TSql,
         load: 7,
@@ -39,23 +52,52 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         supersedes: &[3],
         widens: true,
     };
-    let checks = change.checks().into_iter().flat_map(landfall::target::checks::Check::statements);
-    let steps = change.steps(Moment::default()).unwrap().into_iter().map(|step| step.sql().to_owned());
-    script(TSql.staging_statements(&staging).into_iter().chain(checks).chain(steps))
+    let checks = change
+        .checks()
+        .into_iter()
+        .flat_map(landfall::target::checks::Check::statements);
+    let steps = change
+        .steps(Moment::default())
+        .unwrap()
+        .into_iter()
+        .map(|step| step.sql().to_owned());
+    script(
+        TSql.staging_statements(&staging)
+            .into_iter()
+            .chain(checks)
+            .chain(steps),
+    )
 }
 
 fn name(name: &str) -> TableName {
-    TableName { schema: Some("sales".into()), name: name.into() }
+    TableName {
+        schema: Some("sales".into()),
+        name: name.into(),
+    }
 }
 
 #[test]
 fn the_statements_for_a_new_table_of_every_type() {
-    let sized =
-        |name: &str| if name.contains("char") || name.contains("binary") { format!("{name}(9)") } else { name.to_owned() };
+    let sized = |name: &str| {
+        if name.contains("char") || name.contains("binary") {
+            format!("{name}(9)")
+        } else {
+            name.to_owned()
+        }
+    };
     let types: Vec<String> = SqlType::NAMES
         .map(sized)
         .into_iter()
-        .chain(["decimal(38,9)", "decimal(9,2)", "time(3)", "nvarchar(4000)", "varchar(max)"].map(String::from))
+        .chain(
+            [
+                "decimal(38,9)",
+                "decimal(9,2)",
+                "time(3)",
+                "nvarchar(4000)",
+                "varchar(max)",
+            ]
+            .map(String::from),
+        )
         .collect();
     insta::assert_snapshot!(statements(
         &types.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -72,17 +114,32 @@ fn the_statements_for_an_existing_table_in_every_mode() {
         nullable: true,
         ..TableColumn::default()
     };
-    let text = TableColumn { collation: Some("Latin1_General_CI_AS".into()), ..column("a1", "varchar(5)") };
+    let text = TableColumn {
+        collation: Some("Latin1_General_CI_AS".into()),
+        ..column("a1", "varchar(5)")
+    };
     let plain = Table {
         name: name("orders"),
-        columns: vec![column("a0", "int"), text, column("etl_load_id", "int"), column("etl_timestamp", "datetime2")],
+        columns: vec![
+            column("a0", "int"),
+            text,
+            column("etl_load_id", "int"),
+            column("etl_timestamp", "datetime2"),
+        ],
         is_plain: true,
         ..Table::default()
     };
-    let foreign_keys =
-        vec![ForeignKey { columns: vec!["a1".into()], parent: name("co]des"), parent_columns: vec!["code".into()] }];
-    let mut keyed =
-        Table { unique_keys: vec![vec!["a0".into()], vec!["a1".into()]], foreign_keys, is_plain: false, ..plain.clone() };
+    let foreign_keys = vec![ForeignKey {
+        columns: vec!["a1".into()],
+        parent: name("co]des"),
+        parent_columns: vec!["code".into()],
+    }];
+    let mut keyed = Table {
+        unique_keys: vec![vec!["a0".into()], vec!["a1".into()]],
+        foreign_keys,
+        is_plain: false,
+        ..plain.clone()
+    };
     keyed.columns[0].identity = true;
     let rule = "replace_by = ['a2']\ncheck_sql = \"select etl_line, 'a0', 'negative' from {staging} where a0 < 0\"";
     let cases = [
@@ -106,12 +163,21 @@ fn the_statements_for_an_existing_table_in_every_mode() {
 #[test]
 fn the_fixed_statements() {
     insta::assert_snapshot!(script(
-        [sql_server::grants("loader", &["sales.orders".into()]), sql_server::fixed_statements()].concat()
+        [
+            sql_server::grants("loader", &["sales.orders".into()]),
+            sql_server::fixed_statements()
+        ]
+        .concat()
     ));
 }
 
 fn connect_to(site: &Site, port: u16) {
-    site.write("landfall.toml", format!("[target]\nsql_server = \"Server=127.0.0.1,{port};User ID=loader;Connect Timeout=5\""));
+    site.write(
+        "landfall.toml",
+        format!(
+            "[target]\nsql_server = \"Server=127.0.0.1,{port};User ID=loader;Connect Timeout=5\""
+        ),
+    );
 }
 
 #[test]
@@ -121,13 +187,23 @@ fn a_refused_or_dropped_connection_is_said_plainly_and_leaks_nothing() {
     site.land("data.csv", numbered(0..1));
     connect_to(&site, listener.local_addr().unwrap().port());
     site.says("load", 2, "loader needs a password: set LANDFALL_PASSWORD");
-    let attempt = || site.command("load").env("LANDFALL_PASSWORD", "hunter2").spawn().unwrap();
+    let attempt = || {
+        site.command("load")
+            .env("LANDFALL_PASSWORD", "hunter2")
+            .spawn()
+            .unwrap()
+    };
     let dropped = attempt();
     drop(listener.accept().unwrap());
     let mut said = finish(dropped, 2);
     drop(listener);
     said += &finish(attempt(), 2);
-    assert_eq!(said.matches("cannot connect to SQL Server on 127.0.0.1").count(), 2, "{said}");
+    assert_eq!(
+        said.matches("cannot connect to SQL Server on 127.0.0.1")
+            .count(),
+        2,
+        "{said}"
+    );
     assert!(!(said + &site.read("landfall.log")).contains("hunter2"));
     assert_eq!(site.landing(), ["data.csv"]);
     site.says("preview data.csv", 0, "id");
@@ -135,17 +211,34 @@ fn a_refused_or_dropped_connection_is_said_plainly_and_leaks_nothing() {
 
 #[test]
 fn a_connection_cut_in_a_bulk_load_or_in_a_commit_loads_the_file_once() {
-    for (point, bytes) in [("recorded", 200_000), ("rows moved", 0), ("before commit", 0)] {
+    for (point, bytes) in [
+        ("recorded", 200_000),
+        ("rows moved", 0),
+        ("before commit", 0),
+    ] {
         on_server(|site| {
             site.entry(ID_AND_N, "");
             site.land("data.csv", numbered(0..50_000));
-            let (budget, loading) = (through_a_relay(site, usize::MAX), site.pause("load --config relayed.toml", point));
+            let (budget, loading) = (
+                through_a_relay(site, usize::MAX),
+                site.pause("load --config relayed.toml", point),
+            );
             budget.store(bytes, SeqCst);
             site.resume();
-            assert!(finish(loading, 0).contains("committed  data.csv: 50,000 rows"), "{point}");
-            assert!(site.read("landfall.log").contains("trying again"), "{point}");
+            assert!(
+                finish(loading, 0).contains("committed  data.csv: 50,000 rows"),
+                "{point}"
+            );
+            assert!(
+                site.read("landfall.log").contains("trying again"),
+                "{point}"
+            );
             assert_eq!(
-                (site.data("COUNT(*)"), site.staging_tables(), site.archived().len()),
+                (
+                    site.data("COUNT(*)"),
+                    site.staging_tables(),
+                    site.archived().len()
+                ),
                 (vec!["50000".to_owned()], vec![], 1),
                 "{point}"
             );
@@ -176,14 +269,27 @@ fn a_blocked_commit_says_so_and_can_be_cancelled() {
         site.land("data.csv", "id,n\n1,5\n");
         site.run("stage", 0);
         let mut colleague = site.connect();
-        colleague.begin("other work").and_then(|()| colleague.execute("UPDATE data SET n = 2", &[])).unwrap();
+        colleague
+            .begin("other work")
+            .and_then(|()| colleague.execute("UPDATE data SET n = 2", &[]))
+            .unwrap();
         let committing = site.command("commit last").spawn().unwrap();
-        wait_for("the wait to be logged", || site.read("landfall.log").contains("waiting for a lock held by session"));
+        wait_for("the wait to be logged", || {
+            site.read("landfall.log")
+                .contains("waiting for a lock held by session")
+        });
         crate::crashes::signal(&committing, "INT");
         assert!(finish(committing, 1).contains("cancelled"));
         colleague.commit().unwrap();
         assert_eq!(site.data("n"), ["2"]);
-        wait_for("the next commit", || site.command("commit last").output().unwrap().status.success() && site.data("n") == ["5"]);
+        wait_for("the next commit", || {
+            site.command("commit last")
+                .output()
+                .unwrap()
+                .status
+                .success()
+                && site.data("n") == ["5"]
+        });
     });
 }
 
@@ -206,7 +312,13 @@ fn code_pages_and_collations_are_the_servers() {
         site.entry(&["code nvarchar(9)"], "");
         site.land("data.csv", "code\ncafé\nCAFÉ\n水\n");
         site.run("load --accept-rejects", 0);
-        assert_eq!((site.errors(), site.data("code")), (vec!["3 code".to_owned(), "4 code".to_owned()], vec!["café".to_owned()]));
+        assert_eq!(
+            (site.errors(), site.data("code")),
+            (
+                vec!["3 code".to_owned(), "4 code".to_owned()],
+                vec!["café".to_owned()]
+            )
+        );
         site.says("doctor", 0, "can read and insert into dbo.data");
     });
 }

@@ -15,7 +15,9 @@ pub struct Site {
 }
 
 pub fn server() -> Option<String> {
-    std::env::var("LANDFALL_TEST_SQL_SERVER").ok().filter(|connection| !connection.is_empty())
+    std::env::var("LANDFALL_TEST_SQL_SERVER")
+        .ok()
+        .filter(|connection| !connection.is_empty())
 }
 
 pub fn on_both(test: impl Fn(&Site)) {
@@ -24,7 +26,9 @@ pub fn on_both(test: impl Fn(&Site)) {
 }
 
 pub fn on_server(test: impl Fn(&Site)) {
-    server().into_iter().for_each(|connection| test(&Site::on(Some(connection))));
+    server()
+        .into_iter()
+        .for_each(|connection| test(&Site::on(Some(connection))));
 }
 
 /// Babelfish cannot make or drop two databases at once.
@@ -43,7 +47,10 @@ fn on_master(sql: &str) -> landfall::error::Result<u64> {
 pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(40), "waited in vain for {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(40),
+            "waited in vain for {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -55,7 +62,9 @@ impl Site {
 
     fn on(server: Option<String>) -> Self {
         let database = format!("landfall_test_{}", fastrand::u32(..));
-        server.iter().for_each(|_| _ = on_master(&format!("CREATE DATABASE {database}")).unwrap());
+        server
+            .iter()
+            .for_each(|_| _ = on_master(&format!("CREATE DATABASE {database}")).unwrap());
         let site = Self {
             folder: tempfile::tempdir().unwrap(),
             server: server.map(|connection| format!("{connection};Database={database}")),
@@ -75,22 +84,34 @@ impl Site {
     }
 
     pub fn configure(&self, settings: &str) {
-        let settle = if settings.contains("settle") { "" } else { "settle = \"0s\"" };
-        let target = self
-            .server
-            .as_ref()
-            .map_or(String::new(), |connection| format!("[target]\nsql_server = {}", toml::Value::from(connection.as_str())));
+        let settle = if settings.contains("settle") {
+            ""
+        } else {
+            "settle = \"0s\""
+        };
+        let target = self.server.as_ref().map_or(String::new(), |connection| {
+            format!(
+                "[target]\nsql_server = {}",
+                toml::Value::from(connection.as_str())
+            )
+        });
         self.write("landfall.toml", format!("{settle}\n{settings}\n{target}"));
     }
 
     /// An entry for `data*` files and the table `data`. A column is `name type`, or TOML in braces.
     pub fn entry(&self, columns: &[&str], options: &str) {
-        let column = |column: &&str| match column.split_once(' ').filter(|_| !column.starts_with('{')) {
-            Some((name, sql_type)) => format!("{{ name = \"{name}\", type = \"{sql_type}\" }}"),
-            None => (*column).to_owned(),
-        };
+        let column =
+            |column: &&str| match column.split_once(' ').filter(|_| !column.starts_with('{')) {
+                Some((name, sql_type)) => format!("{{ name = \"{name}\", type = \"{sql_type}\" }}"),
+                None => (*column).to_owned(),
+            };
         let columns = columns.iter().map(column).collect::<Vec<_>>().join(", ");
-        self.write("control.toml", format!("[[entry]]\nmatch = \"data*\"\ntable = \"data\"\n{options}\ncolumns = [{columns}]\n"));
+        self.write(
+            "control.toml",
+            format!(
+                "[[entry]]\nmatch = \"data*\"\ntable = \"data\"\n{options}\ncolumns = [{columns}]\n"
+            ),
+        );
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -115,8 +136,14 @@ impl Site {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_landfall"));
-        command.args(line.split_whitespace()).current_dir(self.folder.path()).env_remove("LANDFALL_PASSWORD");
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.folder.path())
+            .env_remove("LANDFALL_PASSWORD");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -129,7 +156,10 @@ impl Site {
     #[track_caller]
     pub fn says(&self, line: &str, status: i32, words: &str) {
         let said = self.run(line, status);
-        assert!(said.contains(words), "`{line}` does not say {words:?}: {said}");
+        assert!(
+            said.contains(words),
+            "`{line}` does not say {words:?}: {said}"
+        );
     }
 
     #[track_caller]
@@ -140,8 +170,14 @@ impl Site {
 
     /// Starts a command, which waits at a crash point until `resume`.
     pub fn pause(&self, line: &str, point: &str) -> Child {
-        let child =
-            self.command(line).env("LANDFALL_CRASH_AT", format!("{point}:{}", self.path("go").display())).spawn().unwrap();
+        let child = self
+            .command(line)
+            .env(
+                "LANDFALL_CRASH_AT",
+                format!("{point}:{}", self.path("go").display()),
+            )
+            .spawn()
+            .unwrap();
         wait_for(point, || self.path("go.reached").exists());
         child
     }
@@ -151,7 +187,13 @@ impl Site {
     }
 
     pub fn connect(&self) -> Box<dyn Target> {
-        target::open(&self.config().target, None, Access::Write, Progress::default()).unwrap()
+        target::open(
+            &self.config().target,
+            None,
+            Access::Write,
+            Progress::default(),
+        )
+        .unwrap()
     }
 
     #[track_caller]
@@ -163,9 +205,18 @@ impl Site {
     #[track_caller]
     pub fn rows(&self, select: &str) -> Vec<String> {
         let spell = |row: target::Row| {
-            (0..row.0.len()).map(|index| row.optional_text(index).unwrap_or("NULL".into())).collect::<Vec<_>>().join("|")
+            (0..row.0.len())
+                .map(|index| row.optional_text(index).unwrap_or("NULL".into()))
+                .collect::<Vec<_>>()
+                .join("|")
         };
-        let mut rows: Vec<String> = self.connect().rows(select, &[]).unwrap().into_iter().map(spell).collect();
+        let mut rows: Vec<String> = self
+            .connect()
+            .rows(select, &[])
+            .unwrap()
+            .into_iter()
+            .map(spell)
+            .collect();
         rows.sort();
         rows
     }
@@ -173,8 +224,16 @@ impl Site {
     /// Some columns of the table `data`; no rows if it is not there.
     #[track_caller]
     pub fn data(&self, columns: &str) -> Vec<String> {
-        let exists = self.connect().tables(None).unwrap().contains(&"data".into());
-        if exists { self.rows(&format!("SELECT {columns} FROM data")) } else { Vec::new() }
+        let exists = self
+            .connect()
+            .tables(None)
+            .unwrap()
+            .contains(&"data".into());
+        if exists {
+            self.rows(&format!("SELECT {columns} FROM data"))
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn own(&self, table: &str) -> String {
@@ -191,12 +250,24 @@ impl Site {
     /// The last load's errors as `line column`.
     #[track_caller]
     pub fn errors(&self) -> Vec<String> {
-        let spell = |error: serde_json::Value| format!("{} {}", error["line"], error["column"].as_str().unwrap_or("-"));
-        self.run("errors last --json", 0).lines().map(|line| spell(serde_json::from_str(line).unwrap())).collect()
+        let spell = |error: serde_json::Value| {
+            format!(
+                "{} {}",
+                error["line"],
+                error["column"].as_str().unwrap_or("-")
+            )
+        };
+        self.run("errors last --json", 0)
+            .lines()
+            .map(|line| spell(serde_json::from_str(line).unwrap()))
+            .collect()
     }
 
     pub fn landing(&self) -> Vec<String> {
-        files_in(&self.path("landing")).into_iter().map(|(name, _)| name).collect()
+        files_in(&self.path("landing"))
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect()
     }
 
     pub fn archive(&self) -> Vec<(String, Vec<u8>)> {
@@ -217,14 +288,27 @@ pub fn finish(child: Child, status: i32) -> String {
 }
 
 fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let content = |path: &Path| path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let paths = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let content = |path: &Path| {
+        path.is_file()
+            .then(|| std::fs::read(path).ok())
+            .flatten()
+            .unwrap_or_default()
+    };
     let mut files: Vec<_> = paths
         .flat_map(|path| {
             if path.is_dir() {
                 files_in(&path)
             } else {
-                vec![(path.file_name().unwrap().to_string_lossy().into(), content(&path))]
+                vec![(
+                    path.file_name().unwrap().to_string_lossy().into(),
+                    content(&path),
+                )]
             }
         })
         .collect();
@@ -234,13 +318,17 @@ fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
 
 impl Drop for Site {
     fn drop(&mut self) {
-        self.server.iter().for_each(|_| _ = on_master(&format!("DROP DATABASE {}", self.database)));
+        self.server
+            .iter()
+            .for_each(|_| _ = on_master(&format!("DROP DATABASE {}", self.database)));
     }
 }
 
 /// `id,n` and a row for each number.
 pub fn numbered(rows: std::ops::Range<u32>) -> String {
-    rows.fold("id,n\n".to_owned(), |text, id| text + &format!("{id},{}\n", id % 7))
+    rows.fold("id,n\n".to_owned(), |text, id| {
+        text + &format!("{id},{}\n", id % 7)
+    })
 }
 
 pub const ID_AND_N: &[&str] = &["id int", "n int"];

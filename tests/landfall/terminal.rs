@@ -13,12 +13,22 @@ struct Terminal {
 
 impl Terminal {
     fn open(site: &Site) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows: 24,
+                cols: 80,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_landfall"));
         command.cwd(site.path(""));
         let (child, screen) = (
             pair.slave.spawn_command(command).unwrap(),
-            Arc::new(Mutex::new(vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0))),
+            Arc::new(Mutex::new(vt100::Parser::new(
+                24.try_into().unwrap(),
+                80.try_into().unwrap(),
+                0,
+            ))),
         );
         let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), screen.clone());
         std::thread::spawn(move || {
@@ -27,11 +37,22 @@ impl Terminal {
                 shared.lock().unwrap().process(&buffer[..length]);
             }
         });
-        Self { child, keys: pair.master.take_writer().unwrap(), screen }
+        Self {
+            child,
+            keys: pair.master.take_writer().unwrap(),
+            screen,
+        }
     }
 
     fn after(&mut self, words: &str, keys: &str) -> &mut Self {
-        wait_for(words, || self.screen.lock().unwrap().screen().contents().contains(words));
+        wait_for(words, || {
+            self.screen
+                .lock()
+                .unwrap()
+                .screen()
+                .contents()
+                .contains(words)
+        });
         self.keys.write_all(keys.as_bytes()).unwrap();
         self
     }
@@ -64,7 +85,10 @@ fn a_file_lands_and_goes_from_the_list_to_the_archive() {
         .ends_restored();
     assert_eq!(
         (site.data("id, n"), site.archived()),
-        (vec!["1|5".to_owned()], vec!["data.csv".to_owned(), "data.load-1.rejects.csv".to_owned()])
+        (
+            vec!["1|5".to_owned()],
+            vec!["data.csv".to_owned(), "data.load-1.rejects.csv".to_owned()]
+        )
     );
 }
 
@@ -73,8 +97,18 @@ fn a_signal_gives_the_terminal_back() {
     for name in ["TERM", "HUP"] {
         let site = Site::new();
         let mut terminal = Terminal::open(&site);
-        let id = terminal.after("Nothing is waiting", "").child.process_id().unwrap();
-        assert!(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success());
+        let id = terminal
+            .after("Nothing is waiting", "")
+            .child
+            .process_id()
+            .unwrap();
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &format!("kill -{name} {id}")])
+                .status()
+                .unwrap()
+                .success()
+        );
         terminal.ends_restored();
     }
 }

@@ -21,11 +21,19 @@ const SIGNATURES: [(&[u8], &str); 15] = [
     (b"\x7FELF", "a program"),
     (b"\xFF\xFE\0\0", "UTF-32"),
 ];
-const MARKUP: [(&str, &str); 5] =
-    [("<?xml", "XML"), ("<!doctype html", "HTML"), ("<html", "HTML"), ("{\"", "JSON"), ("[{\"", "JSON")];
+const MARKUP: [(&str, &str); 5] = [
+    ("<?xml", "XML"),
+    ("<!doctype html", "HTML"),
+    ("<html", "HTML"),
+    ("{\"", "JSON"),
+    ("[{\"", "JSON"),
+];
 
 pub(super) fn refuse_unless_text(start: &[u8], stated: Option<&'static Encoding>) -> Result<()> {
-    if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
+    if let Some((_, what)) = SIGNATURES
+        .iter()
+        .find(|(signature, _)| start.starts_with(signature))
+    {
         refuse!("is {what}, not text that Landfall reads");
     }
     let marked = Encoding::for_bom(start);
@@ -33,18 +41,41 @@ pub(super) fn refuse_unless_text(start: &[u8], stated: Option<&'static Encoding>
         return Ok(());
     }
     let start = &start[marked.map_or(0, |(_, length)| length)..start.len().min(4096)];
-    let opening: Vec<u8> = start.iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).map(u8::to_ascii_lowercase).collect();
-    if let Some((_, what)) = MARKUP.iter().find(|(markup, _)| opening.starts_with(markup.replace(' ', "").as_bytes())) {
+    let opening: Vec<u8> = start
+        .iter()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .take(16)
+        .map(u8::to_ascii_lowercase)
+        .collect();
+    if let Some((_, what)) = MARKUP
+        .iter()
+        .find(|(markup, _)| opening.starts_with(markup.replace(' ', "").as_bytes()))
+    {
         refuse!("is {what}, not a flat file");
     }
-    let start = &start[..start.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1)];
+    let start = &start[..start
+        .iter()
+        .rposition(|byte| !matches!(byte, 0 | 0x1A))
+        .map_or(0, |last| last + 1)];
     let is_control = |byte: &&u8| **byte < 0x20 && !byte.is_ascii_whitespace();
-    let kinds = start.iter().filter(is_control).fold(0u32, |kinds, byte| kinds | 1 << byte).count_ones();
+    let kinds = start
+        .iter()
+        .filter(is_control)
+        .fold(0u32, |kinds, byte| kinds | 1 << byte)
+        .count_ones();
     if kinds > 4 && start.iter().filter(is_control).count() * 50 > start.len() {
         refuse!("is binary, not text");
     }
-    if start.windows(2).filter(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == 0).count() * 6 > start.len() {
-        refuse!("is binary, or UTF-16 without a byte order mark: if so, set encoding = \"utf-16le\" or \"utf-16be\"");
+    if start
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == 0)
+        .count()
+        * 6
+        > start.len()
+    {
+        refuse!(
+            "is binary, or UTF-16 without a byte order mark: if so, set encoding = \"utf-16le\" or \"utf-16be\""
+        );
     }
     Ok(())
 }

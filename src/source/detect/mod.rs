@@ -70,13 +70,22 @@ fn stated() -> Reason {
 }
 
 pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
-    let encoding = if source.is_sheet() { Some(encoding_rs::UTF_8) } else { hints.encoding };
+    let encoding = if source.is_sheet() {
+        Some(encoding_rs::UTF_8)
+    } else {
+        hints.encoding
+    };
     let mut blocks = Blocks::open(source, Position::start(encoding), None)?;
     blocks.block_size = SAMPLE;
     binary::refuse_unless_text(blocks.peek()?, encoding)?;
     let mut sample = sample::Sample::read(&mut blocks, source.is_sheet())?;
-    let mut layout = Layout { encoding: blocks.encoding(), trailer: hints.trailing_control_record, ..Layout::default() };
-    (layout.skip_footer, layout.escape_is_stated) = (hints.skip_footer.unwrap_or(0), hints.escape.is_some());
+    let mut layout = Layout {
+        encoding: blocks.encoding(),
+        trailer: hints.trailing_control_record,
+        ..Layout::default()
+    };
+    (layout.skip_footer, layout.escape_is_stated) =
+        (hints.skip_footer.unwrap_or(0), hints.escape.is_some());
 
     let mut top = hints.skip_lines.unwrap_or(0);
     let announced = sample.separator_hint();
@@ -87,33 +96,58 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
     }
     if hints.leading_control_record {
         let line = sample.first_filled_line();
-        layout.head.extend([(line - 1, Skip::Blank), (line, Skip::Control)]);
+        layout
+            .head
+            .extend([(line - 1, Skip::Blank), (line, Skip::Control)]);
         sample.drop_lines_through(line, &mut blocks)?;
     }
 
     let (dialect, dialect_reason) = match (&hints.fields, announced) {
         _ if source.is_sheet() => {
-            let csv = Delimited { delimiter: ",".into(), quote: Some('"'), ..Delimited::default() };
-            (Dialect::Delimited(csv), (Certainty::Sure, "the cells of a sheet".into()))
+            let csv = Delimited {
+                delimiter: ",".into(),
+                quote: Some('"'),
+                ..Delimited::default()
+            };
+            (
+                Dialect::Delimited(csv),
+                (Certainty::Sure, "the cells of a sheet".into()),
+            )
         }
         (Some(fields), _) => (Dialect::Fields(fields.clone()), stated()),
         (None, Some(delimiter)) if hints.delimiter.is_none() => {
-            let (dialect, _) = dialect::choose(&sample, &Hints { delimiter: Some(delimiter), ..hints.clone() });
+            let (dialect, _) = dialect::choose(
+                &sample,
+                &Hints {
+                    delimiter: Some(delimiter),
+                    ..hints.clone()
+                },
+            );
             (dialect, (Certainty::Sure, "the first line names it".into()))
         }
         _ => dialect::choose(&sample, hints),
     };
-    let unbroken =
-        |fields: &Vec<_>| matches!(fields.last(), Some(super::FieldEnd::Terminator(end)) if !end.ends_with(['\r', '\n']));
+    let unbroken = |fields: &Vec<_>| matches!(fields.last(), Some(super::FieldEnd::Terminator(end)) if !end.ends_with(['\r', '\n']));
     sample.by_record |= hints.fields.as_ref().is_some_and(unbroken);
     (layout.dialect, layout.by_record) = (dialect, sample.by_record);
     // Where the entry's names are in the first row, nothing has to be told from the rows below.
     let few = sample.rows(&layout, 24, 20_000);
-    let is_known =
-        few.first().is_some_and(|row| row.cells.iter().all(|name| hints.names.contains(&crate::words::name_key(name))));
-    let rows = if is_known || few.len() < 24 { few } else { sample.rows(&layout, 400, 20_000) };
+    let is_known = few.first().is_some_and(|row| {
+        row.cells
+            .iter()
+            .all(|name| hints.names.contains(&crate::words::name_key(name)))
+    });
+    let rows = if is_known || few.len() < 24 {
+        few
+    } else {
+        sample.rows(&layout, 400, 20_000)
+    };
     let header_reason = header::find(&rows, hints, &mut layout)?;
-    let top = layout.head.iter().rfind(|(_, skip)| *skip == Skip::Title).map_or(0, |(line, _)| *line);
+    let top = layout
+        .head
+        .iter()
+        .rfind(|(_, skip)| *skip == Skip::Title)
+        .map_or(0, |(line, _)| *line);
     let mut later_cells = rows
         .iter()
         .filter(|row| row.line > top && row.quoted == 0)
@@ -121,23 +155,43 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         .filter(|cell| !cell.is_empty())
         .peekable();
     if let Dialect::Delimited(dialect) = &mut layout.dialect {
-        dialect.spaced =
-            hints.delimiter.is_none() && later_cells.peek().is_some() && later_cells.all(|cell| cell.starts_with(' '));
+        dialect.spaced = hints.delimiter.is_none()
+            && later_cells.peek().is_some()
+            && later_cells.all(|cell| cell.starts_with(' '));
     }
     if layout.width() > MAX_COLUMNS {
-        refuse!("has more than the limit of {} columns", count(MAX_COLUMNS as u64));
+        refuse!(
+            "has more than the limit of {} columns",
+            count(MAX_COLUMNS as u64)
+        );
     }
 
     let encoding_reason = match layout.encoding {
-        _ if blocks.has_byte_order_mark => (Certainty::Sure, "it starts with a byte order mark".into()),
+        _ if blocks.has_byte_order_mark => {
+            (Certainty::Sure, "it starts with a byte order mark".into())
+        }
         _ if source.is_sheet() => (Certainty::Sure, "a workbook holds Unicode".into()),
         _ if hints.encoding.is_some() => stated(),
         None if sample.is_whole() => (Certainty::Sure, "the file is plain ASCII".into()),
-        None => (Certainty::Likely, "plain ASCII so far; it is judged where the first other byte appears".into()),
-        Some(found) if found == encoding_rs::UTF_8 => (Certainty::Sure, "the bytes outside ASCII are valid UTF-8".into()),
-        Some(_) => (Certainty::Likely, "not UTF-8, and the bytes outside ASCII read best this way".into()),
+        None => (
+            Certainty::Likely,
+            "plain ASCII so far; it is judged where the first other byte appears".into(),
+        ),
+        Some(found) if found == encoding_rs::UTF_8 => (
+            Certainty::Sure,
+            "the bytes outside ASCII are valid UTF-8".into(),
+        ),
+        Some(_) => (
+            Certainty::Likely,
+            "not UTF-8, and the bytes outside ASCII read best this way".into(),
+        ),
     };
-    let finding = |part, value: String, (certainty, why): Reason| Finding { part, value, certainty, why };
+    let finding = |part, value: String, (certainty, why): Reason| Finding {
+        part,
+        value,
+        certainty,
+        why,
+    };
     let mut findings = vec![
         finding("encoding", layout.encoding_name().into(), encoding_reason),
         finding("delimiter", layout.dialect.name(), dialect_reason),
@@ -147,17 +201,45 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         let reason = match quoted {
             _ if hints.quote.is_some() => stated(),
             0 => (Certainty::Likely, "no field of the sample is quoted".into()),
-            _ => (Certainty::Sure, format!("it encloses {} of the sample", plural(quoted as u64, "field"))),
+            _ => (
+                Certainty::Sure,
+                format!(
+                    "it encloses {} of the sample",
+                    plural(quoted as u64, "field")
+                ),
+            ),
         };
-        findings.push(finding("quote", dialect.quote.map_or("none".into(), String::from), reason));
-        let reason = hints.escape.map_or((Certainty::Likely, "the rows split evenly only with it".into()), |_| stated());
-        findings.extend(dialect.escape.map(|escape| finding("escape", escape.into(), reason)));
+        findings.push(finding(
+            "quote",
+            dialect.quote.map_or("none".into(), String::from),
+            reason,
+        ));
+        let reason = hints.escape.map_or(
+            (
+                Certainty::Likely,
+                "the rows split evenly only with it".into(),
+            ),
+            |_| stated(),
+        );
+        findings.extend(
+            dialect
+                .escape
+                .map(|escape| finding("escape", escape.into(), reason)),
+        );
     }
-    findings.push(finding("header", if layout.has_header { "yes" } else { "no" }.into(), header_reason));
+    findings.push(finding(
+        "header",
+        if layout.has_header { "yes" } else { "no" }.into(),
+        header_reason,
+    ));
     if let Some((last, _)) = layout.head.iter().rfind(|(_, skip)| *skip == Skip::Title) {
-        let reason = hints
-            .skip_lines
-            .map_or((Certainty::Likely, "they stand above the table and cannot be its rows".into()), |_| stated());
+        let reason = hints.skip_lines.map_or(
+            (
+                Certainty::Likely,
+                "they stand above the table and cannot be its rows".into(),
+            ),
+            |_| stated(),
+        );
         findings.push(finding("skip_lines", last.to_string(), reason));
     }
     Ok(Detected { layout, findings })

@@ -40,15 +40,25 @@ impl Look {
         let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
         if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
             return match cell {
-                _ if is_any(&["", "null", "na", "n/a", "nan", "#n/a", "-", ".", "?", "\\n", "\0"]) => Self::Empty,
+                _ if is_any(&[
+                    "", "null", "na", "n/a", "nan", "#n/a", "-", ".", "?", "\\n", "\0",
+                ]) =>
+                {
+                    Self::Empty
+                }
                 _ if is_any(&["true", "false"]) => Self::Flag,
                 _ if cell.contains('@') => Self::Code,
                 _ => Self::Word,
             };
         }
-        if [DecimalMark::Dot, DecimalMark::Comma].iter().any(|mark| number::read(cell.trim_end_matches('%'), *mark).is_some()) {
+        if [DecimalMark::Dot, DecimalMark::Comma]
+            .iter()
+            .any(|mark| number::read(cell.trim_end_matches('%'), *mark).is_some())
+        {
             Self::Number
-        } else if [DateOrder::Dmy, DateOrder::Mdy].iter().any(|order| moment::read(cell, *order).is_some())
+        } else if [DateOrder::Dmy, DateOrder::Mdy]
+            .iter()
+            .any(|order| moment::read(cell, *order).is_some())
             || read_guid(cell).is_some()
         {
             Self::Moment
@@ -64,25 +74,45 @@ impl Look {
 
 impl Row {
     pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+        self.cells
+            .iter()
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
     }
 
     /// The width without empty cells at the end.
     pub fn reach(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.trim().is_empty())
+            .map_or(0, |last| last + 1)
     }
 }
 
 impl Sample {
     pub fn read(blocks: &mut Blocks, by_record: bool) -> Result<Self> {
-        let mut sample = Self { block: Block { text: Vec::new(), line: 1, start: None, last: false, consumed: 0 }, by_record };
+        let mut sample = Self {
+            block: Block {
+                text: Vec::new(),
+                line: 1,
+                start: None,
+                last: false,
+                consumed: 0,
+            },
+            by_record,
+        };
         sample.fill(blocks)?;
         Ok(sample)
     }
 
     fn fill(&mut self, blocks: &mut Blocks) -> Result<()> {
-        while !self.block.last && self.block.text.len() < 1 << 19 && count_lines(&self.block.text) < 24 {
-            let Some(mut block) = blocks.read()? else { break };
+        while !self.block.last
+            && self.block.text.len() < 1 << 19
+            && count_lines(&self.block.text) < 24
+        {
+            let Some(mut block) = blocks.read()? else {
+                break;
+            };
             self.block.text.append(&mut block.text);
             self.block.last = block.last;
         }
@@ -98,19 +128,31 @@ impl Sample {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        self.text().split(|byte| matches!(byte, b'\r' | b'\n')).filter(|line| !line.trim_ascii().is_empty())
+        self.text()
+            .split(|byte| matches!(byte, b'\r' | b'\n'))
+            .filter(|line| !line.trim_ascii().is_empty())
     }
 
     /// The delimiter that a spreadsheet's `sep=;` line names.
     pub fn separator_hint(&self) -> Option<String> {
-        let line = str::from_utf8(&self.text()[..line_end(self.text(), 0).0]).ok()?.trim_matches('"');
-        let mut rest = line.get(..4).filter(|start| start.eq_ignore_ascii_case("sep=")).map(|_| line[4..].chars())?;
+        let line = str::from_utf8(&self.text()[..line_end(self.text(), 0).0])
+            .ok()?
+            .trim_matches('"');
+        let mut rest = line
+            .get(..4)
+            .filter(|start| start.eq_ignore_ascii_case("sep="))
+            .map(|_| line[4..].chars())?;
         let delimiter = rest.next()?;
-        rest.all(|other| other == delimiter).then(|| delimiter.into())
+        rest.all(|other| other == delimiter)
+            .then(|| delimiter.into())
     }
 
     pub fn first_filled_line(&self) -> u64 {
-        let blank = self.text().iter().take_while(|byte| b" \t\r\n,;|".contains(byte)).count();
+        let blank = self
+            .text()
+            .iter()
+            .take_while(|byte| b" \t\r\n,;|".contains(byte))
+            .count();
         self.block.line + count_lines(&self.text()[..blank])
     }
 
@@ -128,23 +170,41 @@ impl Sample {
 
     /// The first rows as `layout` splits them. Wide files get fewer, so that the work is bounded.
     pub fn rows(&self, layout: &Layout, most_rows: usize, most_cells: usize) -> Vec<Row> {
-        let layout = Layout { head: Vec::new(), by_record: self.by_record, ..layout.clone() };
-        let (mut records, mut rows, mut cells) = (Records::new(&self.block, &layout), Vec::new(), 0);
+        let layout = Layout {
+            head: Vec::new(),
+            by_record: self.by_record,
+            ..layout.clone()
+        };
+        let (mut records, mut rows, mut cells) =
+            (Records::new(&self.block, &layout), Vec::new(), 0);
         while rows.len() < most_rows && (cells < most_cells || rows.len() < 3) {
             let Some(record) = records.read() else { break };
-            if matches!(record.kind, Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control)) {
+            if matches!(
+                record.kind,
+                Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control)
+            ) {
                 continue;
             }
             let texts: Vec<String> = record.cells().map(String::from).collect();
             cells += texts.len();
             let (line, quoted, bad_quote, is_prose) = (
                 record.line,
-                (0..record.width()).filter(|index| record.is_quoted(*index)).count(),
+                (0..record.width())
+                    .filter(|index| record.is_quoted(*index))
+                    .count(),
                 record.has_stray_quote(),
                 record.is_prose(),
             );
             let looks = texts.iter().map(|cell| Look::of(cell)).collect();
-            rows.push(Row { line, last_line: records.position().1 - 1, cells: texts, looks, quoted, bad_quote, is_prose });
+            rows.push(Row {
+                line,
+                last_line: records.position().1 - 1,
+                cells: texts,
+                looks,
+                quoted,
+                bad_quote,
+                is_prose,
+            });
         }
         rows
     }

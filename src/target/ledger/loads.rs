@@ -34,17 +34,32 @@ pub enum Which<'a> {
 impl Ledger {
     /// Oldest first.
     pub fn loads(&mut self, which: Which) -> Result<Vec<Load>> {
-        let (loads, sources, dialect) = (self.target.own("loads"), self.target.own("sources"), self.target.dialect());
+        let (loads, sources, dialect) = (
+            self.target.own("loads"),
+            self.target.own("sources"),
+            self.target.dialect(),
+        );
         let newest = |condition: &str, most| {
-            format!("SELECT id FROM {loads} WHERE {condition} ORDER BY id DESC {}", dialect.first_rows(most))
+            format!(
+                "SELECT id FROM {loads} WHERE {condition} ORDER BY id DESC {}",
+                dialect.first_rows(most)
+            )
         };
-        let with_source = |condition: &str| format!("SELECT load_id AS id FROM {sources} WHERE {condition}");
+        let with_source =
+            |condition: &str| format!("SELECT load_id AS id FROM {sources} WHERE {condition}");
         let (ids, parameter): (String, Option<Datum>) = match which {
-            Which::Id(id) => (format!("SELECT id FROM {loads} WHERE id = @P1"), Some(id.into())),
+            Which::Id(id) => (
+                format!("SELECT id FROM {loads} WHERE id = @P1"),
+                Some(id.into()),
+            ),
             Which::Newest(most) => (newest("1 = 1", most), None),
-            Which::NewestBy(who) => {
-                (newest("started_by = @P1 AND (state <> 'discarded' OR detail IS NOT NULL)", 1), Some(who.into()))
-            }
+            Which::NewestBy(who) => (
+                newest(
+                    "started_by = @P1 AND (state <> 'discarded' OR detail IS NOT NULL)",
+                    1,
+                ),
+                Some(who.into()),
+            ),
             Which::Unfinished => (
                 format!(
                     "SELECT id FROM {loads} WHERE state IN ('staging', 'staged', 'held') UNION {}",
@@ -52,36 +67,85 @@ impl Ledger {
                 ),
                 None,
             ),
-            Which::Named(name) => (with_source("name_key = @P1"), Some(Datum::Text(name_key(name)))),
+            Which::Named(name) => (
+                with_source("name_key = @P1"),
+                Some(Datum::Text(name_key(name))),
+            ),
             Which::Hashed(hash) => (with_source("hash = @P1"), Some(hash.into())),
-            Which::OpenFor { table } => {
-                (format!("SELECT id FROM {loads} WHERE state IN ('staged', 'held') AND table_name = @P1"), Some(table.into()))
-            }
-            Which::CommittedTo { table, most, entry: None } => {
-                (newest("state = 'committed' AND table_name = @P1", most), Some(table.into()))
-            }
-            Which::CommittedTo { table, most, entry: Some(_) } => {
-                (newest("state = 'committed' AND table_name = @P1 AND entry = @P2", most), Some(table.into()))
-            }
-            Which::Mending(id) => (format!("SELECT id FROM {loads} WHERE mends = @P1"), Some(id.into())),
+            Which::OpenFor { table } => (
+                format!(
+                    "SELECT id FROM {loads} WHERE state IN ('staged', 'held') AND table_name = @P1"
+                ),
+                Some(table.into()),
+            ),
+            Which::CommittedTo {
+                table,
+                most,
+                entry: None,
+            } => (
+                newest("state = 'committed' AND table_name = @P1", most),
+                Some(table.into()),
+            ),
+            Which::CommittedTo {
+                table,
+                most,
+                entry: Some(_),
+            } => (
+                newest(
+                    "state = 'committed' AND table_name = @P1 AND entry = @P2",
+                    most,
+                ),
+                Some(table.into()),
+            ),
+            Which::Mending(id) => (
+                format!("SELECT id FROM {loads} WHERE mends = @P1"),
+                Some(id.into()),
+            ),
         };
-        let columns = load_columns().map(|name| format!("l.{name}")).chain(source_columns().map(|name| format!("s.{name}")));
+        let columns = load_columns()
+            .map(|name| format!("l.{name}"))
+            .chain(source_columns().map(|name| format!("s.{name}")));
         let sql = format!(
             "SELECT l.id, {} FROM {loads} l JOIN {sources} s ON s.load_id = l.id WHERE l.id IN (SELECT id FROM ({ids}) chosen) ORDER BY l.id, s.part",
             joined(columns, ", ", |name| name)
         );
-        let entry = if let Which::CommittedTo { entry, .. } = which { entry } else { None };
-        let rows = self.rows(&sql, &parameter.into_iter().chain(entry.map(Datum::from)).collect::<Vec<_>>())?;
-        rows.chunk_by(|a, b| a.0.first() == b.0.first()).map(load_of).collect()
+        let entry = if let Which::CommittedTo { entry, .. } = which {
+            entry
+        } else {
+            None
+        };
+        let rows = self.rows(
+            &sql,
+            &parameter
+                .into_iter()
+                .chain(entry.map(Datum::from))
+                .collect::<Vec<_>>(),
+        )?;
+        rows.chunk_by(|a, b| a.0.first() == b.0.first())
+            .map(load_of)
+            .collect()
     }
 
     pub fn load(&mut self, id: i64) -> Result<Load> {
-        self.loads(Which::Id(id))?.pop().ok_or_else(|| Error::Refused(format!("there is no load {id}")))
+        self.loads(Which::Id(id))?
+            .pop()
+            .ok_or_else(|| Error::Refused(format!("there is no load {id}")))
     }
 
     pub fn detail(&mut self, id: i64) -> Result<Detail> {
-        let rows = self.rows(&format!("SELECT detail FROM {} WHERE id = @P1", self.target.own("loads")), &[id.into()])?;
-        Ok(rows.first().map(|row| from_json::<Option<Detail>>(row, 0)).transpose()?.flatten().unwrap_or_default())
+        let rows = self.rows(
+            &format!(
+                "SELECT detail FROM {} WHERE id = @P1",
+                self.target.own("loads")
+            ),
+            &[id.into()],
+        )?;
+        Ok(rows
+            .first()
+            .map(|row| from_json::<Option<Detail>>(row, 0))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default())
     }
 
     /// Records a new load and gives it its number. Call it in a transaction.
@@ -94,9 +158,16 @@ impl Ledger {
         );
         load.id = self.target.number(&sql, &values)?;
         for (part, source) in load.sources.iter().enumerate() {
-            let (values, columns) = (source_values(load.id, part, source), joined(source_columns(), ", ", String::from));
+            let (values, columns) = (
+                source_values(load.id, part, source),
+                joined(source_columns(), ", ", String::from),
+            );
             self.target.execute(
-                &format!("INSERT INTO {} ({columns}) VALUES ({})", self.target.own("sources"), placeholders(values.len())),
+                &format!(
+                    "INSERT INTO {} ({columns}) VALUES ({})",
+                    self.target.own("sources"),
+                    placeholders(values.len())
+                ),
                 &values,
             )?;
         }
@@ -110,15 +181,27 @@ impl Ledger {
         let assignments = assignments(load_columns().chain(detail.map(|_| "detail")));
         values.push(load.id.into());
         self.target
-            .execute(&format!("UPDATE {} SET {assignments} WHERE id = @P{}", self.target.own("loads"), values.len()), &values)
+            .execute(
+                &format!(
+                    "UPDATE {} SET {assignments} WHERE id = @P{}",
+                    self.target.own("loads"),
+                    values.len()
+                ),
+                &values,
+            )
             .map(drop)
     }
 
     pub fn save_note(&mut self, load: &Load) -> Result<()> {
-        let Some(note) = &load.note else { return Ok(()) };
+        let Some(note) = &load.note else {
+            return Ok(());
+        };
         self.target
             .execute(
-                &format!("UPDATE {} SET note = @P1 WHERE id = @P2", self.target.own("loads")),
+                &format!(
+                    "UPDATE {} SET note = @P1 WHERE id = @P2",
+                    self.target.own("loads")
+                ),
                 &[note.as_str().into(), load.id.into()],
             )
             .map(drop)
@@ -133,41 +216,86 @@ impl Ledger {
         load.sources
             .iter()
             .enumerate()
-            .try_for_each(|(part, source)| self.target.execute(&sql, &source_values(load.id, part, source)).map(drop))
+            .try_for_each(|(part, source)| {
+                self.target
+                    .execute(&sql, &source_values(load.id, part, source))
+                    .map(drop)
+            })
     }
 
     /// Keeps the places of all rejected records, which the error table may list only in part.
     pub fn save_rejected(&mut self, load: i64, places: &RoaringTreemap) -> Result<()> {
         let mut bytes = Vec::new();
-        places.serialize_into(&mut bytes).map_err(|error| Error::Refused(error.to_string()))?;
-        let sql = format!("UPDATE {} SET rejected_lines = @P2 WHERE load_id = @P1 AND part = 0", self.target.own("sources"));
-        self.target.execute(&sql, &[load.into(), Datum::Text(BASE64_STANDARD.encode(bytes))]).map(drop)
+        places
+            .serialize_into(&mut bytes)
+            .map_err(|error| Error::Refused(error.to_string()))?;
+        let sql = format!(
+            "UPDATE {} SET rejected_lines = @P2 WHERE load_id = @P1 AND part = 0",
+            self.target.own("sources")
+        );
+        self.target
+            .execute(
+                &sql,
+                &[load.into(), Datum::Text(BASE64_STANDARD.encode(bytes))],
+            )
+            .map(drop)
     }
 
     pub fn rejected(&mut self, load: i64) -> Result<RoaringTreemap> {
         let rows = self.rows(
-            &format!("SELECT rejected_lines FROM {} WHERE load_id = @P1 AND part = 0", self.target.own("sources")),
+            &format!(
+                "SELECT rejected_lines FROM {} WHERE load_id = @P1 AND part = 0",
+                self.target.own("sources")
+            ),
             &[load.into()],
         )?;
-        let Some(text) = rows.first().and_then(|row| row.optional_text(0)) else { return Ok(RoaringTreemap::new()) };
-        let places = BASE64_STANDARD.decode(text).ok().and_then(|bytes| RoaringTreemap::deserialize_from(&bytes[..]).ok());
-        places.ok_or_else(|| Error::Refused(format!("the ledger's list of the rejects of load {load} is unreadable")))
+        let Some(text) = rows.first().and_then(|row| row.optional_text(0)) else {
+            return Ok(RoaringTreemap::new());
+        };
+        let places = BASE64_STANDARD
+            .decode(text)
+            .ok()
+            .and_then(|bytes| RoaringTreemap::deserialize_from(&bytes[..]).ok());
+        places.ok_or_else(|| {
+            Error::Refused(format!(
+                "the ledger's list of the rejects of load {load} is unreadable"
+            ))
+        })
     }
 }
 
 /// Names are found by a hash, so that any length can be indexed and no collation matters.
 fn name_key(name: &str) -> String {
-    blake3::hash(crate::control::names::without_gzip(name).to_lowercase().as_bytes()).to_hex()[..24].to_owned()
+    blake3::hash(
+        crate::control::names::without_gzip(name)
+            .to_lowercase()
+            .as_bytes(),
+    )
+    .to_hex()[..24]
+        .to_owned()
 }
 
 fn assignments<'a>(columns: impl Iterator<Item = &'a str>) -> String {
-    joined(columns.enumerate(), ", ", |(index, name)| format!("{name} = @P{}", index + 1))
+    joined(columns.enumerate(), ", ", |(index, name)| {
+        format!("{name} = @P{}", index + 1)
+    })
 }
 
 fn load_values(load: &Load) -> Vec<Datum> {
     let (counts, effect) = (load.counts, load.effect);
-    let texts = [Some(&*load.entry), Some(&load.table), Some(load.mode.name()), Some(load.state.name()), load.note.as_deref()];
-    let people = [Some(&*load.started_by), Some(&load.started_at), load.committed_by.as_deref(), load.committed_at.as_deref()];
+    let texts = [
+        Some(&*load.entry),
+        Some(&load.table),
+        Some(load.mode.name()),
+        Some(load.state.name()),
+        load.note.as_deref(),
+    ];
+    let people = [
+        Some(&*load.started_by),
+        Some(&load.started_at),
+        load.committed_by.as_deref(),
+        load.committed_at.as_deref(),
+    ];
     let numbers = [
         counts.read,
         counts.staged,
@@ -232,8 +360,17 @@ fn load_of(rows: &[Row]) -> Result<Load> {
         started_at: row.text(7),
         committed_by: row.optional_text(8),
         committed_at: row.optional_text(9),
-        counts: Counts { read: number(10), staged: number(11), rejected: number(12), skipped: number(13) },
-        effect: Effect { inserted: number(14), updated: number(15), removed: number(16) },
+        counts: Counts {
+            read: number(10),
+            staged: number(11),
+            rejected: number(12),
+            skipped: number(13),
+        },
+        effect: Effect {
+            inserted: number(14),
+            updated: number(15),
+            removed: number(16),
+        },
         stage_ms: number(17),
         commit_ms: number(18),
         supersedes: row.optional_int(19),

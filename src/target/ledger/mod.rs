@@ -22,13 +22,18 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn open(target: Box<dyn Target>, access: Access) -> Result<Self> {
-        let mut ledger = Self { target, exists: false };
+        let mut ledger = Self {
+            target,
+            exists: false,
+        };
         ledger.exists = ledger.check_format()?;
         if !ledger.exists && access == Access::Write {
             ledger.target.begin("ledger")?;
             if let Err(error) = ledger.create().and_then(|()| ledger.target.commit()) {
                 ledger.target.rollback();
-                let Error::Database(problem) = error else { return Err(error) };
+                let Error::Database(problem) = error else {
+                    return Err(error);
+                };
                 return Err(Error::Setup(format!(
                     "Landfall's tables cannot be created ({problem}); `landfall sql --setup` prints what a DBA can run"
                 )));
@@ -48,7 +53,10 @@ impl Ledger {
         if self.target.describe(&name)?.is_none() {
             return Ok(false);
         }
-        match self.target.number(&format!("SELECT MAX(version) FROM {}", self.target.own("format")), &[])? {
+        match self.target.number(
+            &format!("SELECT MAX(version) FROM {}", self.target.own("format")),
+            &[],
+        )? {
             FORMAT_VERSION => Ok(true),
             other => Err(Error::Setup(format!(
                 "the ledger has format version {other} and this Landfall reads {FORMAT_VERSION}: use a newer Landfall"
@@ -61,11 +69,17 @@ impl Ledger {
         if self.check_format()? {
             return Ok(());
         }
-        setup_statements(self.target.dialect()).iter().try_for_each(|statement| self.target.execute(statement, &[]).map(drop))
+        setup_statements(self.target.dialect())
+            .iter()
+            .try_for_each(|statement| self.target.execute(statement, &[]).map(drop))
     }
 
     fn rows(&mut self, sql: &str, parameters: &[Datum]) -> Result<Vec<Row>> {
-        if self.exists { self.target.rows(sql, parameters) } else { Ok(Vec::new()) }
+        if self.exists {
+            self.target.rows(sql, parameters)
+        } else {
+            Ok(Vec::new())
+        }
     }
 }
 
@@ -79,5 +93,6 @@ fn to_json(value: &impl serde::Serialize) -> Datum {
 
 fn from_json<T: serde::de::DeserializeOwned>(row: &Row, index: usize) -> Result<T> {
     let text = row.optional_text(index).unwrap_or("null".into());
-    serde_json::from_str(&text).map_err(|error| Error::Refused(format!("the ledger holds something unreadable: {error}")))
+    serde_json::from_str(&text)
+        .map_err(|error| Error::Refused(format!("the ledger holds something unreadable: {error}")))
 }

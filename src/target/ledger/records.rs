@@ -166,7 +166,16 @@ pub fn part_and_line(place: u64) -> (usize, u64) {
 
 impl State {
     pub fn name(self) -> &'static str {
-        ["staging", "staged", "held", "committed", "discarded", "failed", "superseded", "undone"][self as usize]
+        [
+            "staging",
+            "staged",
+            "held",
+            "committed",
+            "discarded",
+            "failed",
+            "superseded",
+            "undone",
+        ][self as usize]
     }
 
     /// Whether it waits for a commit or a discard.
@@ -189,7 +198,13 @@ impl Counts {
 impl std::fmt::Display for Counts {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         use crate::words::count;
-        write!(out, "{} read = {} staged + {} rejected", count(self.read), count(self.staged), count(self.rejected))
+        write!(
+            out,
+            "{} read = {} staged + {} rejected",
+            count(self.read),
+            count(self.staged),
+            count(self.rejected)
+        )
     }
 }
 
@@ -205,12 +220,18 @@ impl LoadSource {
 
 /// The name that says which delivery this is. A member of a zip is the same one in whatever zip it comes.
 pub fn own_name<'a>(name: &'a str, inside: Option<&'a Inside>) -> &'a str {
-    crate::control::names::base(if let Some(Inside::Member(member)) = inside { member } else { name })
+    crate::control::names::base(if let Some(Inside::Member(member)) = inside {
+        member
+    } else {
+        name
+    })
 }
 
 /// `stock.zip/north.csv`, `stock.xlsx/Sheet1`, or the plain name.
 pub fn label(name: &str, inside: Option<&Inside>) -> String {
-    inside.map_or(name.to_owned(), |inside| format!("{name}/{}", inside.name()))
+    inside.map_or(name.to_owned(), |inside| {
+        format!("{name}/{}", inside.name())
+    })
 }
 
 impl Load {
@@ -220,7 +241,11 @@ impl Load {
 
     /// The minute of its commit, or else of its start.
     pub fn when(&self) -> &str {
-        self.committed_at.as_ref().unwrap_or(&self.started_at).get(..16).unwrap_or("")
+        self.committed_at
+            .as_ref()
+            .unwrap_or(&self.started_at)
+            .get(..16)
+            .unwrap_or("")
     }
 
     pub fn files(&self) -> String {

@@ -86,23 +86,37 @@ const INDEXES: [(&str, &str); 7] = [
 ];
 
 pub(super) fn load_columns() -> impl Iterator<Item = &'static str> {
-    LOADS.iter().map(|(name, _)| *name).filter(|name| *name != "detail")
+    LOADS
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| *name != "detail")
 }
 
 pub(super) fn source_columns() -> impl Iterator<Item = &'static str> {
-    SOURCES.iter().map(|(name, _)| *name).filter(|name| *name != "rejected_lines")
+    SOURCES
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| *name != "rejected_lines")
 }
 
 pub fn setup_statements(dialect: &dyn Dialect) -> Vec<String> {
     let own = |name: &str| dialect.table(&dialect.own(name));
     let column = |(name, sql_type): &(&str, SqlType), key: &[&str]| {
-        format!("{name} {} {}NULL", dialect.type_name(*sql_type), if key.contains(name) { "NOT " } else { "" })
+        format!(
+            "{name} {} {}NULL",
+            dialect.type_name(*sql_type),
+            if key.contains(name) { "NOT " } else { "" }
+        )
     };
     // A table has a key of its own, or a counter.
     let create = |name: &str, key: &[&str], columns: &[(&str, SqlType)]| {
         let columns = joined(columns, ",\n  ", |own| column(own, key));
         match key {
-            [] => format!("CREATE TABLE {} (\n  id {},\n  {columns}\n)", own(name), dialect.counter()),
+            [] => format!(
+                "CREATE TABLE {} (\n  id {},\n  {columns}\n)",
+                own(name),
+                dialect.counter()
+            ),
             _ => format!(
                 "CREATE TABLE {} (\n  {columns},\n  PRIMARY KEY ({})\n){}",
                 own(name),
@@ -112,7 +126,11 @@ pub fn setup_statements(dialect: &dyn Dialect) -> Vec<String> {
         }
     };
     let index = |(number, (table, columns)): (usize, &(&str, &str))| {
-        format!("CREATE INDEX landfall_index_{} ON {} ({columns})", number + 1, own(table))
+        format!(
+            "CREATE INDEX landfall_index_{} ON {} ({columns})",
+            number + 1,
+            own(table)
+        )
     };
     let mut statements: Vec<String> = dialect.prepare_ledger().into_iter().collect();
     statements.extend([
@@ -120,8 +138,14 @@ pub fn setup_statements(dialect: &dyn Dialect) -> Vec<String> {
         create("sources", &["load_id", "part"], &SOURCES),
         create("errors", &["load_id", "number"], &ERRORS),
     ]);
-    statements.extend([create("corrections", &[], &CORRECTIONS), create("format", &["version"], &[("version", NUMBER)])]);
+    statements.extend([
+        create("corrections", &[], &CORRECTIONS),
+        create("format", &["version"], &[("version", NUMBER)]),
+    ]);
     statements.extend(INDEXES.iter().enumerate().map(index));
-    statements.push(format!("INSERT INTO {} (version) VALUES ({FORMAT_VERSION})", own("format")));
+    statements.push(format!(
+        "INSERT INTO {} (version) VALUES ({FORMAT_VERSION})",
+        own("format")
+    ));
     statements
 }

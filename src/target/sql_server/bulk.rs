@@ -34,7 +34,11 @@ pub(super) async fn send(
     table: &BulkTable,
     batches: &mut dyn Iterator<Item = Batch>,
 ) -> Result<()> {
-    let (batches, taken, all_taken) = (RefCell::new(batches.fuse()), watch::Sender::new(lanes.sent), CancellationToken::new());
+    let (batches, taken, all_taken) = (
+        RefCell::new(batches.fuse()),
+        watch::Sender::new(lanes.sent),
+        CancellationToken::new(),
+    );
     let next_segment = || {
         let (mut segment, mut weight) = (Vec::new(), 0);
         while weight < SEGMENT
@@ -51,7 +55,9 @@ pub(super) async fn send(
     };
     let work = async |client: &mut Client| {
         while let Some(segment) = next_segment() {
-            send_segment(client, table, &segment).await.map_err(explain)?;
+            send_segment(client, table, &segment)
+                .await
+                .map_err(explain)?;
         }
         Ok(())
     };
@@ -59,34 +65,64 @@ pub(super) async fn send(
     let help = async |(lane, start): (&mut Option<Client>, usize)| {
         if lane.is_none() {
             let open = async {
-                taken.subscribe().wait_for(|taken| *taken >= start).await.ok()?;
+                taken
+                    .subscribe()
+                    .wait_for(|taken| *taken >= start)
+                    .await
+                    .ok()?;
                 connect(address, config).await.ok()
             };
             *lane = all_taken.run_until_cancelled(open).await.flatten();
         }
-        if let Some(client) = lane { work(client).await } else { Ok(()) }
+        if let Some(client) = lane {
+            work(client).await
+        } else {
+            Ok(())
+        }
     };
-    let helpers = lanes.clients.iter_mut().zip(LANE_STARTS).filter(|_| table.private).map(&help);
+    let helpers = lanes
+        .clients
+        .iter_mut()
+        .zip(LANE_STARTS)
+        .filter(|_| table.private)
+        .map(&help);
     try_join(work(client), try_join_all(helpers)).await?;
     lanes.sent = *taken.borrow();
     Ok(())
 }
 
-async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch]) -> tiberius::Result<()> {
-    let names: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).chain(table.place.as_deref()).collect();
+async fn send_segment(
+    client: &mut Client,
+    table: &BulkTable,
+    segment: &[Batch],
+) -> tiberius::Result<()> {
+    let names: Vec<&str> = table
+        .columns
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .chain(table.place.as_deref())
+        .collect();
     let options = if table.private {
         SqlBulkCopyOption::KeepNulls | SqlBulkCopyOption::TableLock
     } else {
         SqlBulkCopyOption::KeepNulls.into()
     };
-    let mut request = client.bulk_insert_with_options(&table.name, &names, options, &[]).await?;
+    let mut request = client
+        .bulk_insert_with_options(&table.name, &names, options, &[])
+        .await?;
     let (width, mut too_long) = (table.columns.len(), Vec::new());
     for batch in segment {
         for (index, place) in batch.places.iter().enumerate() {
             let cells = &batch.cells[index * width..(index + 1) * width];
             let mut row = TokenRow::with_capacity(width + 1);
-            cells.iter().zip(&table.columns).for_each(|(cell, (_, sql_type))| row.push(data(*cell, *sql_type, batch)));
-            table.place.iter().for_each(|_| row.push(ColumnData::I64(Some(*place))));
+            cells
+                .iter()
+                .zip(&table.columns)
+                .for_each(|(cell, (_, sql_type))| row.push(data(*cell, *sql_type, batch)));
+            table
+                .place
+                .iter()
+                .for_each(|_| row.push(ColumnData::I64(Some(*place))));
             if row.iter().any(is_too_long) {
                 too_long.push((row, cells));
             } else {
@@ -96,15 +132,29 @@ async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch])
     }
     request.finalize().await?;
     for (row, cells) in too_long {
-        let filled = row.into_iter().zip(&names).enumerate().filter(|(index, _)| cells.get(*index) != Some(&Cell::Null));
-        let (values, names): (Vec<Parameter>, Vec<&str>) = filled.map(|(_, (value, name))| (Parameter(value), *name)).unzip();
+        let filled = row
+            .into_iter()
+            .zip(&names)
+            .enumerate()
+            .filter(|(index, _)| cells.get(*index) != Some(&Cell::Null));
+        let (values, names): (Vec<Parameter>, Vec<&str>) = filled
+            .map(|(_, (value, name))| (Parameter(value), *name))
+            .unzip();
         let sql = format!(
             "INSERT INTO {} ({}) VALUES ({})",
             table.name,
             names.join(", "),
             joined(1..=values.len(), ", ", |number| format!("@P{number}"))
         );
-        client.execute(sql, &values.iter().map(|value| value as &dyn ToSql).collect::<Vec<_>>()).await?;
+        client
+            .execute(
+                sql,
+                &values
+                    .iter()
+                    .map(|value| value as &dyn ToSql)
+                    .collect::<Vec<_>>(),
+            )
+            .await?;
     }
     Ok(())
 }
@@ -112,7 +162,9 @@ async fn send_segment(client: &mut Client, table: &BulkTable, segment: &[Batch])
 #[inline]
 fn is_too_long(data: &ColumnData) -> bool {
     match data {
-        ColumnData::String(Some(text)) => text.len() * 2 > LONGEST_IN_BULK && text.encode_utf16().count() * 2 > LONGEST_IN_BULK,
+        ColumnData::String(Some(text)) => {
+            text.len() * 2 > LONGEST_IN_BULK && text.encode_utf16().count() * 2 > LONGEST_IN_BULK
+        }
         ColumnData::Binary(Some(bytes)) => bytes.len() > LONGEST_IN_BULK,
         _ => false,
     }
@@ -121,23 +173,42 @@ fn is_too_long(data: &ColumnData) -> bool {
 /// The driver does not check widths, so each value must have exactly its column's.
 #[inline]
 fn data(cell: Cell, sql_type: SqlType, batch: &Batch) -> ColumnData<'_> {
-    let int = if let Cell::Int(number) = cell { Some(number) } else { None };
+    let int = if let Cell::Int(number) = cell {
+        Some(number)
+    } else {
+        None
+    };
     let moment = || match cell {
-        Cell::Moment { day, ticks, offset_minutes } => {
-            Some((DateTime2::new(Date::new(day as u32), Time::new(ticks, 7)), offset_minutes))
-        }
+        Cell::Moment {
+            day,
+            ticks,
+            offset_minutes,
+        } => Some((
+            DateTime2::new(Date::new(day as u32), Time::new(ticks, 7)),
+            offset_minutes,
+        )),
         _ => None,
     };
-    let bytes = if let Cell::Text(start, end) | Cell::Binary(start, end) = cell { Some(batch.slice(start, end)) } else { None };
+    let bytes = if let Cell::Text(start, end) | Cell::Binary(start, end) = cell {
+        Some(batch.slice(start, end))
+    } else {
+        None
+    };
     match sql_type {
         SqlType::Bit => ColumnData::Bit(int.map(|bit| bit != 0)),
         SqlType::Int => ColumnData::I32(int.map(|number| number as i32)),
         SqlType::BigInt => ColumnData::I64(int),
-        SqlType::Float => ColumnData::F64(if let Cell::Float(number) = cell { Some(number) } else { None }),
+        SqlType::Float => ColumnData::F64(if let Cell::Float(number) = cell {
+            Some(number)
+        } else {
+            None
+        }),
         SqlType::Date => ColumnData::Date(moment().map(|(at, _)| at.date())),
         SqlType::Time(_) => ColumnData::Time(moment().map(|(at, _)| at.time())),
         SqlType::DateTime2(_) => ColumnData::DateTime2(moment().map(|(at, _)| at)),
-        SqlType::DateTimeOffset(_) => ColumnData::DateTimeOffset(moment().map(|(at, offset)| DateTimeOffset::new(at, offset))),
+        SqlType::DateTimeOffset(_) => {
+            ColumnData::DateTimeOffset(moment().map(|(at, offset)| DateTimeOffset::new(at, offset)))
+        }
         SqlType::Binary { .. } => ColumnData::Binary(bytes.map(Into::into)),
         _ => ColumnData::String(bytes.map(String::from_utf8_lossy)),
     }

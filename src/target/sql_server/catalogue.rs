@@ -5,10 +5,16 @@ use crate::convert::{Charset, Length, SqlType};
 use crate::error::{Result, refuse};
 use crate::target::{Datum, Dialect, ForeignKey, Row, Table, TableColumn, TableName, Target};
 
-pub(super) const QUERIES: [&str; 6] = [TABLES, OBJECT, COLUMNS, UNIQUE_KEYS, FOREIGN_KEYS, DEPENDENTS];
+pub(super) const QUERIES: [&str; 6] = [
+    TABLES,
+    OBJECT,
+    COLUMNS,
+    UNIQUE_KEYS,
+    FOREIGN_KEYS,
+    DEPENDENTS,
+];
 
-pub(super) const TABLES: &str =
-    "SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = @P1";
+pub(super) const TABLES: &str = "SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = @P1";
 const OBJECT: &str = "SELECT OBJECT_ID(@P1, 'U'), OBJECT_ID(@P1)";
 const COLUMNS: &str = "SELECT c.name, TYPE_NAME(c.system_type_id), c.max_length, c.precision, c.scale, c.is_nullable, c.is_identity, \
     c.is_computed, c.generated_always_type, c.default_object_id, c.collation_name, CAST(COLLATIONPROPERTY(c.collation_name, 'CodePage') AS int) \
@@ -31,7 +37,10 @@ const DEPENDENTS: &str = "SELECT OBJECTPROPERTY(t.object_id, 'TableHasForeignRef
 
 pub(super) fn describe(target: &mut dyn Target, name: &TableName) -> Result<Option<Table>> {
     let quoted = Datum::Text(TSql.table(name));
-    let found = target.rows(OBJECT, std::slice::from_ref(&quoted))?.pop().unwrap_or(Row(Vec::new()));
+    let found = target
+        .rows(OBJECT, std::slice::from_ref(&quoted))?
+        .pop()
+        .unwrap_or(Row(Vec::new()));
     let Some(id) = found.optional_int(0) else {
         return if found.optional_int(1).is_some() {
             refuse!("{name} is not a table; name the table behind it")
@@ -39,47 +48,92 @@ pub(super) fn describe(target: &mut dyn Target, name: &TableName) -> Result<Opti
             Ok(None)
         };
     };
-    let mut table = Table { name: name.clone(), ..Table::default() };
+    let mut table = Table {
+        name: name.clone(),
+        ..Table::default()
+    };
     if name.schema.as_deref() == Some(super::dialect::SCHEMA) {
         return Ok(Some(table));
     }
     let own: &[Datum] = &[id.into()];
     table.columns = target.rows(COLUMNS, own)?.iter().map(column).collect();
     let keys = target.rows(UNIQUE_KEYS, own)?;
-    table.unique_keys = keys.chunk_by(|a, b| a.0[0] == b.0[0]).map(|key| key.iter().map(|row| row.text(1)).collect()).collect();
+    table.unique_keys = keys
+        .chunk_by(|a, b| a.0[0] == b.0[0])
+        .map(|key| key.iter().map(|row| row.text(1)).collect())
+        .collect();
     let mut has_children = false;
-    for key in target.rows(FOREIGN_KEYS, own)?.chunk_by(|a, b| a.0[0] == b.0[0]) {
-        let (first, names) = (&key[0], |index| key.iter().map(|row| row.text(index)).collect());
-        let (is_child, is_parent, is_active) = (first.int(1) == id, first.int(2) == id, first.int(9) == 0);
+    for key in target
+        .rows(FOREIGN_KEYS, own)?
+        .chunk_by(|a, b| a.0[0] == b.0[0])
+    {
+        let (first, names) = (&key[0], |index| {
+            key.iter().map(|row| row.text(index)).collect()
+        });
+        let (is_child, is_parent, is_active) =
+            (first.int(1) == id, first.int(2) == id, first.int(9) == 0);
         has_children |= is_parent;
-        table.cascades_to.extend((is_parent && !is_child && is_active && first.int(3) != 0).then(|| first.text(4)));
+        table.cascades_to.extend(
+            (is_parent && !is_child && is_active && first.int(3) != 0).then(|| first.text(4)),
+        );
         if is_child && is_active {
-            let parent = TableName { schema: Some(first.text(5)), name: first.text(6) };
-            table.foreign_keys.push(ForeignKey { columns: names(7), parent, parent_columns: names(8) });
+            let parent = TableName {
+                schema: Some(first.text(5)),
+                name: first.text(6),
+            };
+            table.foreign_keys.push(ForeignKey {
+                columns: names(7),
+                parent,
+                parent_columns: names(8),
+            });
         }
     }
     if let Some(row) = target.rows(DEPENDENTS, &[id.into(), quoted])?.first() {
         let (referred_to, sees_all) = (row.int(0) == 1, row.int(1) == 1);
         if referred_to && !sees_all {
-            table.cascades_to.push("tables that this login may not see (GRANT VIEW DEFINITION shows them)".into());
+            table.cascades_to.push(
+                "tables that this login may not see (GRANT VIEW DEFINITION shows them)".into(),
+            );
         }
         // TRUNCATE would also start the identity again.
-        table.is_plain = sees_all && row.int(2) == 1 && !has_children && !table.columns.iter().any(|column| column.identity);
+        table.is_plain = sees_all
+            && row.int(2) == 1
+            && !has_children
+            && !table.columns.iter().any(|column| column.identity);
     }
     Ok(Some(table))
 }
 
 fn column(row: &Row) -> TableColumn {
     let declared = row.text(1);
-    let length = |unit: i64| if row.int(2) < 0 { "max".to_owned() } else { (row.int(2) / unit).to_string() };
+    let length = |unit: i64| {
+        if row.int(2) < 0 {
+            "max".to_owned()
+        } else {
+            (row.int(2) / unit).to_string()
+        }
+    };
     let sql_type = match declared.as_str() {
-        "char" | "varchar" | "binary" | "varbinary" => format!("{declared}({})", length(1)).parse().ok(),
+        "char" | "varchar" | "binary" | "varbinary" => {
+            format!("{declared}({})", length(1)).parse().ok()
+        }
         "nchar" | "nvarchar" => format!("{declared}({})", length(2)).parse().ok(),
-        "decimal" | "numeric" => format!("decimal({},{})", row.int(3), row.int(4)).parse().ok(),
-        "time" | "datetime2" | "datetimeoffset" => format!("{declared}({})", row.int(4)).parse().ok(),
-        "text" => Some(SqlType::Text { unicode: false, fixed: false, length: Length::Max }),
+        "decimal" | "numeric" => format!("decimal({},{})", row.int(3), row.int(4))
+            .parse()
+            .ok(),
+        "time" | "datetime2" | "datetimeoffset" => {
+            format!("{declared}({})", row.int(4)).parse().ok()
+        }
+        "text" => Some(SqlType::Text {
+            unicode: false,
+            fixed: false,
+            length: Length::Max,
+        }),
         "ntext" | "xml" => Some(SqlType::LONG_TEXT),
-        "image" => Some(SqlType::Binary { fixed: false, length: Length::Max }),
+        "image" => Some(SqlType::Binary {
+            fixed: false,
+            length: Length::Max,
+        }),
         other => other.parse().ok(),
     };
     TableColumn {
@@ -87,9 +141,13 @@ fn column(row: &Row) -> TableColumn {
         sql_type,
         nullable: row.int(5) == 1,
         identity: row.int(6) == 1,
-        computed: row.int(7) == 1 || row.int(8) != 0 || matches!(declared.as_str(), "timestamp" | "rowversion"),
+        computed: row.int(7) == 1
+            || row.int(8) != 0
+            || matches!(declared.as_str(), "timestamp" | "rowversion"),
         has_default: row.int(9) != 0,
-        collation: row.optional_text(10).filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')),
+        collation: row
+            .optional_text(10)
+            .filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')),
         charset: Charset::of_code_page(row.int(11)),
         declared,
         coerces: false,

@@ -55,7 +55,11 @@ const FACTS: &str = "SELECT @@SPID, SCHEMA_NAME(), DATALENGTH(CAST(N'a' AS nvarc
     CAST(COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int), DB_NAME()";
 
 impl SqlServer {
-    pub fn open(connection: &str, password: Option<SecretString>, progress: Progress) -> Result<Self> {
+    pub fn open(
+        connection: &str,
+        password: Option<SecretString>,
+        progress: Progress,
+    ) -> Result<Self> {
         let address = Address::parse(connection)?;
         let config = address.config(password.as_ref())?;
         let mut server = Self::unconnected(address, config, progress)?;
@@ -68,7 +72,18 @@ impl SqlServer {
             .build()
             .map_err(|error| Error::Setup(error.to_string()))?;
         let (lanes, facts, claims, sent) = Default::default();
-        Ok(Self { runtime, address, config, client: None, lanes, facts, progress, in_transaction: false, claims, sent })
+        Ok(Self {
+            runtime,
+            address,
+            config,
+            client: None,
+            lanes,
+            facts,
+            progress,
+            in_transaction: false,
+            claims,
+            sent,
+        })
     }
 
     fn reconnect(&mut self) -> Result<()> {
@@ -87,8 +102,14 @@ impl SqlServer {
         self.client = Some(self.runtime.block_on(opening)?);
         // The locks went with the old connection.
         self.claims.clear();
-        let facts = (self as &mut dyn Target).rows(FACTS, &[])?.pop().unwrap_or(Row(Vec::new()));
-        let (default_schema, charset) = (facts.optional_text(1).unwrap_or("dbo".into()), Charset::of_code_page(facts.int(3)));
+        let facts = (self as &mut dyn Target)
+            .rows(FACTS, &[])?
+            .pop()
+            .unwrap_or(Row(Vec::new()));
+        let (default_schema, charset) = (
+            facts.optional_text(1).unwrap_or("dbo".into()),
+            Charset::of_code_page(facts.int(3)),
+        );
         self.facts = Facts {
             session: facts.int(0),
             default_schema,
@@ -133,7 +154,10 @@ impl SqlServer {
 
     /// Babelfish shares locks between databases.
     fn resource(&self, name: &str) -> Datum {
-        Datum::Text(format!("landfall {}", &blake3::hash(format!("{} {name}", self.facts.database).as_bytes()).to_hex()[..32]))
+        Datum::Text(format!(
+            "landfall {}",
+            &blake3::hash(format!("{} {name}", self.facts.database).as_bytes()).to_hex()[..32]
+        ))
     }
 }
 
@@ -147,23 +171,50 @@ impl Target for SqlServer {
     }
 
     fn another(&self) -> Option<Box<dyn Target>> {
-        Some(Box::new(Self::unconnected(self.address.clone(), self.config.clone(), Progress::default()).ok()?))
+        Some(Box::new(
+            Self::unconnected(
+                self.address.clone(),
+                self.config.clone(),
+                Progress::default(),
+            )
+            .ok()?,
+        ))
     }
 
-    fn query(&mut self, sql: &str, parameters: &[Datum], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    fn query(
+        &mut self,
+        sql: &str,
+        parameters: &[Datum],
+        each: &mut dyn FnMut(Row) -> Result<()>,
+    ) -> Result<()> {
         self.run(async |client| rows::query(client, sql, parameters, each).await)
     }
 
     fn execute(&mut self, sql: &str, parameters: &[Datum]) -> Result<u64> {
-        let counted = ["INSERT", "UPDATE", "DELETE"].iter().any(|word| sql.starts_with(word));
-        let sql = if counted { format!("{sql};\nSELECT ROWCOUNT_BIG()") } else { sql.to_owned() };
-        Ok((self as &mut dyn Target).rows(&sql, parameters)?.last().map_or(0, |row| row.int(0) as u64))
+        let counted = ["INSERT", "UPDATE", "DELETE"]
+            .iter()
+            .any(|word| sql.starts_with(word));
+        let sql = if counted {
+            format!("{sql};\nSELECT ROWCOUNT_BIG()")
+        } else {
+            sql.to_owned()
+        };
+        Ok((self as &mut dyn Target)
+            .rows(&sql, parameters)?
+            .last()
+            .map_or(0, |row| row.int(0) as u64))
     }
 
     fn run_site_sql(&mut self, sql: &str, load: i64) -> Result<()> {
-        self.query(&format!("DECLARE @load_id bigint = @P1;\n{sql}"), &[load.into()], &mut |_| Ok(()))?;
+        self.query(
+            &format!("DECLARE @load_id bigint = @P1;\n{sql}"),
+            &[load.into()],
+            &mut |_| Ok(()),
+        )?;
         if (self as &mut dyn Target).number("SELECT @@TRANCOUNT", &[])? != 1 {
-            refuse!("before_sql and after_sql run inside the commit's transaction, and cannot start or end one");
+            refuse!(
+                "before_sql and after_sql run inside the commit's transaction, and cannot start or end one"
+            );
         }
         Ok(())
     }
@@ -173,7 +224,13 @@ impl Target for SqlServer {
         self.in_transaction = true;
         let locked = self.lock(&format!("transaction {subject}"), "Transaction", -1);
         let locked = locked.and_then(|code| {
-            if code < 0 { Err(Error::Unavailable(format!("no lock on {subject} (code {code})"))) } else { Ok(()) }
+            if code < 0 {
+                Err(Error::Unavailable(format!(
+                    "no lock on {subject} (code {code})"
+                )))
+            } else {
+                Ok(())
+            }
         });
         locked.inspect_err(|_| self.rollback())
     }
@@ -187,7 +244,11 @@ impl Target for SqlServer {
     }
 
     fn rollback(&mut self) {
-        if self.in_transaction && self.execute("IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION", &[]).is_err() {
+        if self.in_transaction
+            && self
+                .execute("IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION", &[])
+                .is_err()
+        {
             self.client = None;
         }
         self.in_transaction = false;
@@ -219,7 +280,9 @@ impl Target for SqlServer {
     fn release(&mut self, name: &str) {
         if self.claims.remove(name)
             && self.client.is_some()
-            && self.query(dialect::UNLOCK, &[self.resource(name)], &mut |_| Ok(())).is_err()
+            && self
+                .query(dialect::UNLOCK, &[self.resource(name)], &mut |_| Ok(()))
+                .is_err()
         {
             self.client = None;
         }
@@ -229,34 +292,59 @@ impl Target for SqlServer {
         let (schema, table) = match &TableName::parts(name)[..] {
             [table] if self.facts.default_schema == "dbo" => ("dbo".to_owned(), table.clone()),
             [table] => {
-                let found = (self as &mut dyn Target)
-                    .rows("SELECT OBJECT_SCHEMA_NAME(OBJECT_ID(@P1))", &[Datum::Text(TSql.quote(table))])?;
+                let found = (self as &mut dyn Target).rows(
+                    "SELECT OBJECT_SCHEMA_NAME(OBJECT_ID(@P1))",
+                    &[Datum::Text(TSql.quote(table))],
+                )?;
                 (
-                    found.first().and_then(|row| row.optional_text(0)).unwrap_or_else(|| self.facts.default_schema.clone()),
+                    found
+                        .first()
+                        .and_then(|row| row.optional_text(0))
+                        .unwrap_or_else(|| self.facts.default_schema.clone()),
                     table.clone(),
                 )
             }
             [schema, table] => (schema.clone(), table.clone()),
-            _ => refuse!("{name}: a destination is a table or schema.table of the configured database"),
+            _ => refuse!(
+                "{name}: a destination is a table or schema.table of the configured database"
+            ),
         };
         if schema.eq_ignore_ascii_case(dialect::SCHEMA) || table.starts_with('#') {
-            refuse!("{name} is not a table for files: it is temporary, or in Landfall's own schema");
+            refuse!(
+                "{name} is not a table for files: it is temporary, or in Landfall's own schema"
+            );
         }
-        Ok(TableName { schema: Some(schema), name: table })
+        Ok(TableName {
+            schema: Some(schema),
+            name: table,
+        })
     }
 
     fn describe(&mut self, name: &TableName) -> Result<Option<Table>> {
-        Ok(catalogue::describe(self, name)?.map(|table| Table { alters_type_alone: self.facts.is_babelfish, ..table }))
+        Ok(catalogue::describe(self, name)?.map(|table| Table {
+            alters_type_alone: self.facts.is_babelfish,
+            ..table
+        }))
     }
 
     fn tables(&mut self, schema: Option<&str>) -> Result<Vec<String>> {
         let schema = schema.unwrap_or(&self.facts.default_schema).to_owned();
         let rows = (self as &mut dyn Target).rows(catalogue::TABLES, &[schema.as_str().into()])?;
-        Ok(rows.iter().filter(|_| !schema.eq_ignore_ascii_case(dialect::SCHEMA)).map(|row| row.text(0)).collect())
+        Ok(rows
+            .iter()
+            .filter(|_| !schema.eq_ignore_ascii_case(dialect::SCHEMA))
+            .map(|row| row.text(0))
+            .collect())
     }
 
     fn reach(&mut self, name: &str) -> Result<String> {
-        Ok(super::joined(TableName::parts(name), ".", |part| if part.is_empty() { part } else { TSql.quote(&part) }))
+        Ok(super::joined(TableName::parts(name), ".", |part| {
+            if part.is_empty() {
+                part
+            } else {
+                TSql.quote(&part)
+            }
+        }))
     }
 
     fn charset(&self) -> Charset {
@@ -265,10 +353,19 @@ impl Target for SqlServer {
 
     fn bulk(&mut self, table: &BulkTable, batches: &mut dyn Iterator<Item = Batch>) -> Result<()> {
         self.reconnect()?;
-        let mut totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
+        let mut totals = self
+            .sent
+            .remove(&table.name)
+            .unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
         let mut counted = batches.inspect(|batch| totals.add(batch));
-        let (mut lanes, address, config) = (std::mem::take(&mut self.lanes), self.address.clone(), self.config.clone());
-        let sent = self.run(async |client| bulk::send(client, &mut lanes, (&address, &config), table, &mut counted).await);
+        let (mut lanes, address, config) = (
+            std::mem::take(&mut self.lanes),
+            self.address.clone(),
+            self.config.clone(),
+        );
+        let sent = self.run(async |client| {
+            bulk::send(client, &mut lanes, (&address, &config), table, &mut counted).await
+        });
         if sent.is_err() {
             // A bulk load that stopped halfway leaves its connection waiting for the rest.
             self.client = None;
@@ -287,7 +384,10 @@ impl Target for SqlServer {
     }
 
     fn verify(&mut self, table: &BulkTable, rows: Option<u64>) -> Result<()> {
-        let totals = self.sent.remove(&table.name).unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
+        let totals = self
+            .sent
+            .remove(&table.name)
+            .unwrap_or_else(|| totals::Totals::new(table, !self.facts.is_babelfish));
         self.lanes.sent = 0;
         let found = (self as &mut dyn Target).rows(&totals::query(table), &[])?;
         totals.compare(rows.unwrap_or(totals.rows), found.first())
@@ -304,7 +404,12 @@ impl Target for SqlServer {
 
 /// Every statement that does not depend on an entry, for the snapshot that Microsoft's parser is run on.
 pub fn fixed_statements() -> Vec<String> {
-    let fixed =
-        [connect::SESSION, FACTS, dialect::BLOCKER, dialect::UNLOCK].into_iter().chain(catalogue::QUERIES).chain(doctor::QUERIES);
-    fixed.map(String::from).chain([dialect::lock("Session", 0)]).collect()
+    let fixed = [connect::SESSION, FACTS, dialect::BLOCKER, dialect::UNLOCK]
+        .into_iter()
+        .chain(catalogue::QUERIES)
+        .chain(doctor::QUERIES);
+    fixed
+        .map(String::from)
+        .chain([dialect::lock("Session", 0)])
+        .collect()
 }

@@ -15,9 +15,16 @@ pub(super) async fn query(
     each: &mut dyn FnMut(Row) -> Result<()>,
 ) -> Result<()> {
     let sql = &with_nulls_spelled_out(sql, parameters);
-    let parameters: Vec<&dyn ToSql> = parameters.iter().map(|parameter| parameter as &dyn ToSql).collect();
-    let mut reply = if parameters.is_empty() { client.simple_query(sql).await } else { client.query(sql, &parameters).await }
-        .map_err(explain)?;
+    let parameters: Vec<&dyn ToSql> = parameters
+        .iter()
+        .map(|parameter| parameter as &dyn ToSql)
+        .collect();
+    let mut reply = if parameters.is_empty() {
+        client.simple_query(sql).await
+    } else {
+        client.query(sql, &parameters).await
+    }
+    .map_err(explain)?;
     while let Some(item) = reply.try_next().await.map_err(explain)? {
         if let QueryItem::Row(row) = item {
             each(Row(row.into_iter().map(datum).collect()))?;
@@ -32,7 +39,11 @@ fn with_nulls_spelled_out(sql: &str, parameters: &[Datum]) -> String {
     let start = pieces.next().unwrap_or("").to_owned();
     pieces.fold(start, |sql, piece| {
         let (number, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
-        match number.parse::<usize>().ok().and_then(|number| parameters.get(number.checked_sub(1)?)) {
+        match number
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| parameters.get(number.checked_sub(1)?))
+        {
             Some(Datum::Null) => sql + "NULL" + rest,
             _ => sql + "@P" + piece,
         }
@@ -45,7 +56,9 @@ impl ToSql for Datum {
             Self::Null => ColumnData::Bit(Some(false)),
             Self::Int(number) => ColumnData::I64(Some(*number)),
             Self::Float(number) => ColumnData::F64(Some(*number)),
-            Self::Text(text) if text.contains('\0') => ColumnData::String(Some(text.replace('\0', "␀").into())),
+            Self::Text(text) if text.contains('\0') => {
+                ColumnData::String(Some(text.replace('\0', "␀").into()))
+            }
             Self::Text(text) => ColumnData::String(Some(text.into())),
         }
     }
@@ -53,9 +66,13 @@ impl ToSql for Datum {
 
 fn datum(data: ColumnData) -> Datum {
     const DAY_OF_1900: u32 = 693_595;
-    let ticks = |time: tiberius::time::Time| time.increments() * 10u64.pow(7u32.saturating_sub(time.scale().into()));
+    let ticks = |time: tiberius::time::Time| {
+        time.increments() * 10u64.pow(7u32.saturating_sub(time.scale().into()))
+    };
     let moment = |day: i64, ticks: u64, offset_minutes: i16, sql_type| {
-        Datum::Text(Value::Moment(Moment::from_utc(day as i32, ticks, offset_minutes)).spelled(sql_type))
+        Datum::Text(
+            Value::Moment(Moment::from_utc(day as i32, ticks, offset_minutes)).spelled(sql_type),
+        )
     };
     match data {
         ColumnData::Bit(Some(bit)) => Datum::Int(bit.into()),
@@ -65,20 +82,34 @@ fn datum(data: ColumnData) -> Datum {
         ColumnData::I64(Some(number)) => Datum::Int(number),
         ColumnData::F32(Some(number)) => Datum::Float(number.into()),
         ColumnData::F64(Some(number)) => Datum::Float(number),
-        ColumnData::Numeric(Some(number)) => {
-            Datum::Text(Value::Decimal { units: number.value(), scale: number.scale() }.spelled(SqlType::Money))
-        }
+        ColumnData::Numeric(Some(number)) => Datum::Text(
+            Value::Decimal {
+                units: number.value(),
+                scale: number.scale(),
+            }
+            .spelled(SqlType::Money),
+        ),
         ColumnData::String(Some(text)) => Datum::Text(text.into_owned()),
         ColumnData::Guid(Some(id)) => Datum::Text(id.to_string()),
-        ColumnData::Binary(Some(bytes)) => Datum::Text(joined(bytes.iter(), "", |byte| format!("{byte:02X}"))),
+        ColumnData::Binary(Some(bytes)) => {
+            Datum::Text(joined(bytes.iter(), "", |byte| format!("{byte:02X}")))
+        }
         ColumnData::Date(Some(date)) => moment(date.days().into(), 0, 0, SqlType::Date),
         ColumnData::Time(Some(time)) => moment(0, ticks(time), 0, SqlType::Time(time.scale())),
-        ColumnData::DateTime2(Some(at)) => {
-            moment(at.date().days().into(), ticks(at.time()), 0, SqlType::DateTime2(at.time().scale()))
-        }
+        ColumnData::DateTime2(Some(at)) => moment(
+            at.date().days().into(),
+            ticks(at.time()),
+            0,
+            SqlType::DateTime2(at.time().scale()),
+        ),
         ColumnData::DateTimeOffset(Some(at)) => {
             let utc = at.datetime2();
-            moment(utc.date().days().into(), ticks(utc.time()), at.offset(), SqlType::DateTimeOffset(utc.time().scale()))
+            moment(
+                utc.date().days().into(),
+                ticks(utc.time()),
+                at.offset(),
+                SqlType::DateTimeOffset(utc.time().scale()),
+            )
         }
         ColumnData::DateTime(Some(at)) => moment(
             i64::from(DAY_OF_1900) + i64::from(at.days()),

@@ -29,7 +29,9 @@ pub(super) fn query(table: &BulkTable) -> String {
             format!(",\n  COUNT_BIG({name}), SUM(CAST({name} AS bigint) % {PRIME}), 0")
         }
         SqlType::Text { .. } | SqlType::Binary { .. } => {
-            format!(",\n  COUNT_BIG(DATALENGTH({name})), SUM(CAST(DATALENGTH({name}) AS bigint)), 0")
+            format!(
+                ",\n  COUNT_BIG(DATALENGTH({name})), SUM(CAST(DATALENGTH({name}) AS bigint)), 0"
+            )
         }
         _ => format!(",\n  COUNT_BIG({name}), MIN({name}), MAX({name})"),
     });
@@ -43,7 +45,12 @@ impl Totals {
             columns: table
                 .columns
                 .iter()
-                .map(|(_, sql_type)| Total { sql_type: *sql_type, filled: 0, sum: 0, range: None })
+                .map(|(_, sql_type)| Total {
+                    sql_type: *sql_type,
+                    filled: 0,
+                    sum: 0,
+                    range: None,
+                })
                 .collect(),
             stores_utf16,
         }
@@ -60,7 +67,9 @@ impl Totals {
                     Cell::Text(start, end) if self.stores_utf16 => {
                         total.sum += 2 * Charset::utf16_length(batch.slice(start, end)) as i64
                     }
-                    Cell::Text(start, end) | Cell::Binary(start, end) => total.sum += i64::from(end - start),
+                    Cell::Text(start, end) | Cell::Binary(start, end) => {
+                        total.sum += i64::from(end - start)
+                    }
                     Cell::Float(_) | Cell::Moment { .. } => {
                         let (least, most) = total.range.get_or_insert((*cell, *cell));
                         if is_before(*cell, *least) {
@@ -86,12 +95,16 @@ impl Totals {
             let at = 1 + 3 * index;
             let agrees = match total.range {
                 None => found.int(at + 1) == total.sum,
-                Some((least, most)) => {
-                    [least, most].iter().zip(found.0.iter().skip(at + 1)).all(|(sent, held)| is_same(*sent, held, total.sql_type))
-                }
+                Some((least, most)) => [least, most]
+                    .iter()
+                    .zip(found.0.iter().skip(at + 1))
+                    .all(|(sent, held)| is_same(*sent, held, total.sql_type)),
             };
             if found.int(at) != total.filled || !agrees {
-                refuse!("the server's control totals for staged column {} differ from what was sent", index + 1);
+                refuse!(
+                    "the server's control totals for staged column {} differ from what was sent",
+                    index + 1
+                );
             }
         }
         Ok(())
@@ -101,9 +114,14 @@ impl Totals {
 fn is_before(a: Cell, b: Cell) -> bool {
     match (a, b) {
         (Cell::Float(a), Cell::Float(b)) => a < b,
-        (Cell::Moment { day, ticks, .. }, Cell::Moment { day: other_day, ticks: other_ticks, .. }) => {
-            (day, ticks) < (other_day, other_ticks)
-        }
+        (
+            Cell::Moment { day, ticks, .. },
+            Cell::Moment {
+                day: other_day,
+                ticks: other_ticks,
+                ..
+            },
+        ) => (day, ticks) < (other_day, other_ticks),
         _ => false,
     }
 }
@@ -112,7 +130,8 @@ fn is_same(sent: Cell, held: &Datum, sql_type: SqlType) -> bool {
     match (sent, held) {
         (Cell::Float(sent), Datum::Float(held)) => sent == *held,
         (Cell::Moment { .. }, Datum::Text(text)) => {
-            let read = crate::convert::Converter::plain(sql_type).convert(text, &mut Default::default());
+            let read =
+                crate::convert::Converter::plain(sql_type).convert(text, &mut Default::default());
             // The same instant may come back under another row's offset.
             matches!(read, Ok(Value::Moment(held)) if !is_before(sent, held.into()) && !is_before(held.into(), sent))
         }
@@ -126,8 +145,20 @@ mod tests {
 
     #[test]
     fn any_figure_that_differs_fails_the_load() {
-        let columns = vec![("c1".into(), SqlType::Int), ("c2".into(), SqlType::LONG_TEXT), ("c3".into(), SqlType::Float)];
-        let mut totals = Totals::new(&BulkTable { name: "t".into(), place: None, columns, private: true }, true);
+        let columns = vec![
+            ("c1".into(), SqlType::Int),
+            ("c2".into(), SqlType::LONG_TEXT),
+            ("c3".into(), SqlType::Float),
+        ];
+        let mut totals = Totals::new(
+            &BulkTable {
+                name: "t".into(),
+                place: None,
+                columns,
+                private: true,
+            },
+            true,
+        );
         let mut batch = Batch::default();
         batch.cells.push(Cell::Int(-5));
         batch.push_text("é😀".as_bytes());
@@ -139,7 +170,10 @@ mod tests {
         for index in [0, 1, 2, 4, 5, 7, 8, 9] {
             let mut wrong = right.clone();
             wrong[index] = Datum::Int(4_294_967_291);
-            assert!(totals.compare(1, Some(&Row(wrong))).is_err(), "figure {index}");
+            assert!(
+                totals.compare(1, Some(&Row(wrong))).is_err(),
+                "figure {index}"
+            );
         }
     }
 }

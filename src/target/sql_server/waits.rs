@@ -13,7 +13,12 @@ pub(super) async fn cancelled(progress: &Progress) {
 }
 
 /// Whenever the work stands still, asks on a second connection who blocks `session`. It never ends.
-pub(super) async fn report_waits<T>(address: &Address, config: &tiberius::Config, session: i64, progress: &Progress) -> T {
+pub(super) async fn report_waits<T>(
+    address: &Address,
+    config: &tiberius::Config,
+    session: i64,
+    progress: &Progress,
+) -> T {
     let (mut observer, mut seconds) = (None, 0);
     loop {
         let read = progress.sample().bytes;
@@ -43,7 +48,9 @@ pub(super) async fn report_waits<T>(address: &Address, config: &tiberius::Config
                 row.text(1).trim(),
                 row.text(2).trim()
             )),
-            None => Some(format!("the server has been working, or waiting for a lock, for {seconds} s")),
+            None => Some(format!(
+                "the server has been working, or waiting for a lock, for {seconds} s"
+            )),
         };
         if let Some(waiting) = waiting.as_ref().filter(|_| seconds % 30 == 2) {
             tracing::info!("{waiting}");

@@ -13,25 +13,39 @@ pub(super) struct Claims {
 impl Claims {
     pub fn beside(database: &Path) -> Self {
         Self {
-            folder: database.with_file_name(format!(".{}.locks", database.file_name().unwrap_or_default().display())),
+            folder: database.with_file_name(format!(
+                ".{}.locks",
+                database.file_name().unwrap_or_default().display()
+            )),
             held: HashMap::new(),
         }
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(&blake3::hash(name.as_bytes()).to_hex()[..16])
+        self.folder
+            .join(&blake3::hash(name.as_bytes()).to_hex()[..16])
     }
 
     pub fn take(&mut self, name: &str) -> Result<()> {
         let path = self.path(name);
         let failed = |error| Error::setup(&self.folder, error);
         while !self.held.contains_key(&path) {
-            let open = || File::options().create(true).append(true).read(true).open(&path);
-            let file = open().or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open())).map_err(failed)?;
+            let open = || {
+                File::options()
+                    .create(true)
+                    .append(true)
+                    .read(true)
+                    .open(&path)
+            };
+            let file = open()
+                .or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open()))
+                .map_err(failed)?;
             match file.try_lock() {
                 Ok(()) if is_deleted(&file, &path) => {}
                 Ok(()) => _ = self.held.insert(path.clone(), file),
-                Err(TryLockError::WouldBlock) => return Err(Error::Later("a colleague has it".into())),
+                Err(TryLockError::WouldBlock) => {
+                    return Err(Error::Later("a colleague has it".into()));
+                }
                 Err(TryLockError::Error(error)) => return Err(failed(error)),
             }
         }
@@ -50,7 +64,9 @@ impl Claims {
 fn is_deleted(file: &File, path: &Path) -> bool {
     let identity = |metadata: std::io::Result<fs::Metadata>| {
         #[cfg(unix)]
-        return metadata.ok().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
+        return metadata
+            .ok()
+            .map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
         #[cfg(not(unix))]
         return metadata.ok().map(|metadata| metadata.created().ok());
     };

@@ -38,10 +38,27 @@ impl Feed {
 /// OR FAIL spares the statement a journal of its own.
 pub(super) fn insert(table: &BulkTable) -> String {
     let width = table.columns.len();
-    let place = table.place.iter().map(|place| (place, if table.private { "jump" } else { "_rowid_" }.to_owned()));
-    let cells = table.columns.iter().enumerate().map(|(index, (name, _))| (name, format!("c{index}")));
-    let (columns, values): (Vec<&str>, Vec<String>) = place.chain(cells).map(|(name, value)| (name.as_str(), value)).unzip();
-    format!("INSERT OR FAIL INTO {} ({}) SELECT {} FROM landfall_feed_{width}", table.name, columns.join(", "), values.join(", "))
+    let place = table.place.iter().map(|place| {
+        (
+            place,
+            if table.private { "jump" } else { "_rowid_" }.to_owned(),
+        )
+    });
+    let cells = table
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| (name, format!("c{index}")));
+    let (columns, values): (Vec<&str>, Vec<String>) = place
+        .chain(cells)
+        .map(|(name, value)| (name.as_str(), value))
+        .unzip();
+    format!(
+        "INSERT OR FAIL INTO {} ({}) SELECT {} FROM landfall_feed_{width}",
+        table.name,
+        columns.join(", "),
+        values.join(", ")
+    )
 }
 
 #[repr(C)]
@@ -68,9 +85,18 @@ unsafe impl VTab for FeedTable {
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let (width, slot) = aux.cloned().unwrap_or_default();
-        let definition =
-            CString::new(format!("CREATE TABLE feed (jump{})", joined(0..width, "", |index| format!(", c{index}"))))?;
-        Ok((definition.into(), Self { base: ffi::sqlite3_vtab::default(), width, slot }))
+        let definition = CString::new(format!(
+            "CREATE TABLE feed (jump{})",
+            joined(0..width, "", |index| format!(", c{index}"))
+        ))?;
+        Ok((
+            definition.into(),
+            Self {
+                base: ffi::sqlite3_vtab::default(),
+                width,
+                slot,
+            },
+        ))
     }
 
     fn best_index(&self, _: &mut IndexInfo) -> Result<bool> {
@@ -79,7 +105,12 @@ unsafe impl VTab for FeedTable {
 
     fn open(&self) -> Result<Cursor> {
         let batch = std::mem::take(&mut *self.slot.lock().unwrap_or_else(PoisonError::into_inner));
-        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), batch, width: self.width, row: 0 })
+        Ok(Cursor {
+            base: ffi::sqlite3_vtab_cursor::default(),
+            batch,
+            width: self.width,
+            row: 0,
+        })
     }
 }
 
@@ -112,15 +143,25 @@ unsafe impl VTabCursor for Cursor {
         // `jump` is the row's place, or NULL where that is the next rowid anyway, which SQLite finds without a search.
         if index == 0 {
             let place = self.batch.places[self.row];
-            return if self.row > 0 && self.batch.places[self.row - 1] + 1 == place { Ok(()) } else { context.set_result(place) };
+            return if self.row > 0 && self.batch.places[self.row - 1] + 1 == place {
+                Ok(())
+            } else {
+                context.set_result(place)
+            };
         }
         match self.batch.cells[self.row * self.width + index as usize - 1] {
             Cell::Null => Ok(()),
             Cell::Int(number) => context.set_result(number),
             Cell::Float(number) => context.set_result(number),
-            Cell::Text(start, end) => context.set_result(ValueRef::Text(self.batch.slice(start, end))),
-            Cell::Binary(start, end) => context.set_result(ValueRef::Blob(self.batch.slice(start, end))),
-            Cell::Moment { .. } => Err(rusqlite::Error::ModuleError("dates reach SQLite as text".into())),
+            Cell::Text(start, end) => {
+                context.set_result(ValueRef::Text(self.batch.slice(start, end)))
+            }
+            Cell::Binary(start, end) => {
+                context.set_result(ValueRef::Blob(self.batch.slice(start, end)))
+            }
+            Cell::Moment { .. } => Err(rusqlite::Error::ModuleError(
+                "dates reach SQLite as text".into(),
+            )),
         }
     }
 

@@ -44,11 +44,14 @@ impl Sqlite {
         stop_counting_memory();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = match access {
-            Access::Write => Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_CREATE),
+            Access::Write => {
+                Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_CREATE)
+            }
             Access::Read if path.exists() => Connection::open_with_flags(path, flags),
             Access::Read => Connection::open_in_memory(),
         };
-        let connection = connection.map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
+        let connection =
+            connection.map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
         connection.set_prepared_statement_cache_capacity(64);
         let (feed, claims) = (feed::Feed::default(), claims::Claims::beside(path));
         let mut sqlite = Self {
@@ -65,23 +68,32 @@ impl Sqlite {
         // EXTRA also syncs the removal of the journal, so that no power cut undoes a commit whose file is archived.
         // Without the legacy rule, a rename fails while a view waits for the renamed table.
         let settings = "PRAGMA page_size = 32768; PRAGMA cache_size = -4000; PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = ON;";
-        sqlite.run(&format!("{settings} PRAGMA query_only = {};", access == Access::Read))?;
+        sqlite.run(&format!(
+            "{settings} PRAGMA query_only = {};",
+            access == Access::Read
+        ))?;
         Ok(sqlite)
     }
 
     fn run(&self, sql: &str) -> Result<()> {
-        self.connection.execute_batch(sql).map_err(|error| self.explain(error))
+        self.connection
+            .execute_batch(sql)
+            .map_err(|error| self.explain(error))
     }
 
     fn explain(&self, error: rusqlite::Error) -> Error {
         use ErrorCode::*;
         let path = self.path.display();
         match error.sqlite_error_code() {
-            Some(OperationInterrupted | DatabaseBusy) if self.progress.is_cancelled() => Error::Cancelled,
-            Some(DatabaseBusy | DatabaseLocked) => Error::Unavailable(format!("{path} is locked by another program")),
-            Some(DiskFull | SystemIoFailure | CannotOpen | ReadOnly | NotADatabase | DatabaseCorrupt) => {
-                Error::Setup(format!("{path}: {error}"))
+            Some(OperationInterrupted | DatabaseBusy) if self.progress.is_cancelled() => {
+                Error::Cancelled
             }
+            Some(DatabaseBusy | DatabaseLocked) => {
+                Error::Unavailable(format!("{path} is locked by another program"))
+            }
+            Some(
+                DiskFull | SystemIoFailure | CannotOpen | ReadOnly | NotADatabase | DatabaseCorrupt,
+            ) => Error::Setup(format!("{path}: {error}")),
             _ => match error {
                 rusqlite::Error::SqlInputError { msg, .. } => Error::Database(msg),
                 other => Error::Database(other.to_string()),
@@ -98,7 +110,10 @@ impl Sqlite {
     }
 
     fn take_turns(&mut self) -> Result<()> {
-        if let Some((depth, _)) = self.writes.filter(|(_, since)| since.elapsed() > TURN && !self.in_transaction) {
+        if let Some((depth, _)) = self
+            .writes
+            .filter(|(_, since)| since.elapsed() > TURN && !self.in_transaction)
+        {
             self.run("COMMIT")?;
             std::thread::sleep(Duration::from_millis(3));
             self.run("BEGIN IMMEDIATE")?;
@@ -117,9 +132,15 @@ fn stop_counting_memory() {
 
 fn bind(statement: &mut Statement, parameters: &[Datum]) -> rusqlite::Result<()> {
     for index in 1..=statement.parameter_count() {
-        let number = statement.parameter_name(index).and_then(|name| name.strip_prefix("@P")?.parse::<usize>().ok());
+        let number = statement
+            .parameter_name(index)
+            .and_then(|name| name.strip_prefix("@P")?.parse::<usize>().ok());
         let value = match number.and_then(|number| parameters.get(number.checked_sub(1)?)) {
-            None => return Err(rusqlite::Error::InvalidParameterName(statement.parameter_name(index).unwrap_or("?").into())),
+            None => {
+                return Err(rusqlite::Error::InvalidParameterName(
+                    statement.parameter_name(index).unwrap_or("?").into(),
+                ));
+            }
             Some(Datum::Null) => ValueRef::Null,
             Some(Datum::Int(number)) => ValueRef::Integer(*number),
             Some(Datum::Float(number)) => ValueRef::Real(*number),
@@ -136,7 +157,9 @@ fn datum(value: ValueRef) -> Datum {
         ValueRef::Integer(number) => Datum::Int(number),
         ValueRef::Real(number) => Datum::Float(number),
         ValueRef::Text(text) => Datum::Text(String::from_utf8_lossy(text).into_owned()),
-        ValueRef::Blob(bytes) => Datum::Text(super::joined(bytes, "", |byte| format!("{byte:02X}"))),
+        ValueRef::Blob(bytes) => {
+            Datum::Text(super::joined(bytes, "", |byte| format!("{byte:02X}")))
+        }
     }
 }
 
@@ -147,7 +170,9 @@ impl Target for Sqlite {
 
     fn report_to(&mut self, progress: Progress) {
         let (running, waiting, mut since) = (progress.clone(), progress.clone(), Instant::now());
-        _ = self.connection.progress_handler(200_000, Some(move || running.is_cancelled()));
+        _ = self
+            .connection
+            .progress_handler(200_000, Some(move || running.is_cancelled()));
         _ = self.connection.busy_handler(Some(move |attempts| {
             if attempts == 0 {
                 since = Instant::now();
@@ -163,7 +188,12 @@ impl Target for Sqlite {
         self.progress = progress;
     }
 
-    fn query(&mut self, sql: &str, parameters: &[Datum], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    fn query(
+        &mut self,
+        sql: &str,
+        parameters: &[Datum],
+        each: &mut dyn FnMut(Row) -> Result<()>,
+    ) -> Result<()> {
         self.check_transaction()?;
         let explain = |error| self.explain(error);
         let mut statement = self.connection.prepare_cached(sql).map_err(explain)?;
@@ -171,7 +201,9 @@ impl Target for Sqlite {
         let width = statement.column_count();
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next().map_err(explain)? {
-            each(Row((0..width).map(|index| row.get_ref(index).map_or(Datum::Null, datum)).collect()))?;
+            each(Row((0..width)
+                .map(|index| row.get_ref(index).map_or(Datum::Null, datum))
+                .collect()))?;
         }
         Ok(())
     }
@@ -190,35 +222,60 @@ impl Target for Sqlite {
         let explain = |error| self.explain(error);
         let mut statements = rusqlite::Batch::new(&self.connection, sql);
         while let Some(mut statement) = statements.next().map_err(explain)? {
-            let text = statement.expanded_sql().unwrap_or_default().trim().to_lowercase();
-            if ["commit", "end", "rollback", "begin"].iter().any(|word| text.starts_with(word)) {
-                refuse!("before_sql and after_sql run inside the commit's transaction, and cannot start or end one");
+            let text = statement
+                .expanded_sql()
+                .unwrap_or_default()
+                .trim()
+                .to_lowercase();
+            if ["commit", "end", "rollback", "begin"]
+                .iter()
+                .any(|word| text.starts_with(word))
+            {
+                refuse!(
+                    "before_sql and after_sql run inside the commit's transaction, and cannot start or end one"
+                );
             }
             if let Some(index) = statement.parameter_index("@load_id").map_err(explain)? {
                 statement.raw_bind_parameter(index, load).map_err(explain)?;
             }
-            statement.raw_query().map(|_| Ok(())).count().map_err(explain)?;
+            statement
+                .raw_query()
+                .map(|_| Ok(()))
+                .count()
+                .map_err(explain)?;
         }
         self.check_transaction()
     }
 
     fn begin(&mut self, _subject: &str) -> Result<()> {
         self.check_transaction()?;
-        self.run(if self.writes.is_some() { "SAVEPOINT landfall" } else { "BEGIN IMMEDIATE" })?;
+        self.run(if self.writes.is_some() {
+            "SAVEPOINT landfall"
+        } else {
+            "BEGIN IMMEDIATE"
+        })?;
         self.in_transaction = true;
         self.progress.update(|sample| sample.waiting = None);
         Ok(())
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.run(if self.writes.is_some() { "RELEASE landfall" } else { "COMMIT" })?;
+        self.run(if self.writes.is_some() {
+            "RELEASE landfall"
+        } else {
+            "COMMIT"
+        })?;
         self.in_transaction = false;
         Ok(())
     }
 
     fn rollback(&mut self) {
         if std::mem::take(&mut self.in_transaction) {
-            _ = self.run(if self.writes.is_some() { "ROLLBACK TO landfall; RELEASE landfall" } else { "ROLLBACK" });
+            _ = self.run(if self.writes.is_some() {
+                "ROLLBACK TO landfall; RELEASE landfall"
+            } else {
+                "ROLLBACK"
+            });
         }
         // A failed widening may have left it on.
         _ = self.run("PRAGMA writable_schema = RESET");
@@ -235,11 +292,16 @@ impl Target for Sqlite {
 
     fn end_writes(&mut self) -> Result<()> {
         let alive = self.check_transaction();
-        self.writes = self.writes.filter(|(depth, _)| *depth > 1).map(|(depth, since)| (depth - 1, since));
+        self.writes = self
+            .writes
+            .filter(|(depth, _)| *depth > 1)
+            .map(|(depth, since)| (depth - 1, since));
         if self.writes.is_some() {
             alive
         } else {
-            alive.and_then(|()| self.run("COMMIT")).inspect_err(|_| _ = self.run("ROLLBACK"))
+            alive
+                .and_then(|()| self.run("COMMIT"))
+                .inspect_err(|_| _ = self.run("ROLLBACK"))
         }
     }
 
@@ -265,7 +327,8 @@ impl Target for Sqlite {
     }
 
     fn tables(&mut self, schema: Option<&str>) -> Result<Vec<String>> {
-        let rows = (self as &mut dyn Target).rows("SELECT name FROM sqlite_schema WHERE type = 'table'", &[])?;
+        let rows = (self as &mut dyn Target)
+            .rows("SELECT name FROM sqlite_schema WHERE type = 'table'", &[])?;
         let prefix = schema.map_or(String::new(), |schema| format!("{schema}."));
         Ok(rows
             .iter()
@@ -285,7 +348,10 @@ impl Target for Sqlite {
             return Err(Error::Database(format!("there is no {}", path.display())));
         }
         if self.connection.is_readonly("elsewhere").is_err() {
-            self.execute("ATTACH DATABASE @P1 AS elsewhere", &[Datum::Text(path.to_string_lossy().into_owned())])?;
+            self.execute(
+                "ATTACH DATABASE @P1 AS elsewhere",
+                &[Datum::Text(path.to_string_lossy().into_owned())],
+            )?;
         }
         Ok(format!("elsewhere.{}", SqliteSql.quote(table)))
     }
@@ -295,7 +361,10 @@ impl Target for Sqlite {
     }
 
     fn bulk(&mut self, table: &BulkTable, batches: &mut dyn Iterator<Item = Batch>) -> Result<()> {
-        let sql = self.feed.statement(&self.connection, table).map_err(|error| self.explain(error))?;
+        let sql = self
+            .feed
+            .statement(&self.connection, table)
+            .map_err(|error| self.explain(error))?;
         for batch in batches {
             self.check_transaction()?;
             let rows = batch.rows();
@@ -324,6 +393,9 @@ impl Target for Sqlite {
             true => self.connection.is_readonly("main") == Ok(false),
             false => tempfile::tempfile_in(crate::control::file::folder_of(&self.path)).is_ok(),
         };
-        Ok(vec![(true, format!("SQLite {}", rusqlite::version())), (writable, format!("can write {}", self.path.display()))])
+        Ok(vec![
+            (true, format!("SQLite {}", rusqlite::version())),
+            (writable, format!("can write {}", self.path.display())),
+        ])
     }
 }

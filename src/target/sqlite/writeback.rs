@@ -21,10 +21,19 @@ impl Writeback {
     /// Only on Linux, which reports a failed write to SQLite's own sync as well as to this one.
     pub fn wrote(&mut self, database: &Path, bytes: usize) {
         self.unsynced += bytes;
-        if cfg!(target_os = "linux") && self.unsynced > STEP && self.running.as_ref().is_none_or(JoinHandle::is_finished) {
+        if cfg!(target_os = "linux")
+            && self.unsynced > STEP
+            && self.running.as_ref().is_none_or(JoinHandle::is_finished)
+        {
             let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
-            let handle = handles.entry(database.to_owned()).or_insert_with(|| File::open(database).ok().map(Arc::new)).clone();
-            *self = Self { unsynced: 0, running: handle.map(|file| std::thread::spawn(move || _ = file.sync_data())) };
+            let handle = handles
+                .entry(database.to_owned())
+                .or_insert_with(|| File::open(database).ok().map(Arc::new))
+                .clone();
+            *self = Self {
+                unsynced: 0,
+                running: handle.map(|file| std::thread::spawn(move || _ = file.sync_data())),
+            };
         }
     }
 }

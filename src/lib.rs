@@ -8,9 +8,12 @@ pub mod demo;
 
 pub mod load;
 
-pub mod analysis;
+pub mod ledger;
 
 pub mod target;
+
+pub mod analysis;
+pub mod plan;
 
 pub mod config;
 pub mod control;

@@ -6,11 +6,11 @@ use crate::analysis::{self, Depth, draft};
 use crate::control::{self, Entries, Entry, Match, edit};
 use crate::convert::Moment;
 use crate::error::{Error, Result};
+use crate::ledger::Which;
 use crate::load::{self, Item, Plan, Session, Status};
 use crate::source::format_file::{FormatColumn, FormatFile};
 use crate::source::{Kind, Layout, Pass};
 use crate::target::Access;
-use crate::target::ledger::Which;
 use crate::words::{count, list, plural, shorten, size};
 use serde_json::json;
 use std::io::IsTerminal;
@@ -455,7 +455,7 @@ impl Context {
             let column = &entry.columns[bound.column];
             Some(FormatColumn {
                 name: bound.name,
-                field: bound.feed.field(layout.width())?,
+                field: bound.cell_source.field(layout.width())?,
                 sql_type: column.sql_type,
                 nullable: column.nullable,
             })

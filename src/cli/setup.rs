@@ -3,9 +3,10 @@
 use super::Context;
 use crate::config::{self, Config, Database};
 use crate::error::{Error, Result};
+use crate::ledger;
 use crate::load::{Session, doctor};
 use crate::target::sql_server::{self, Address, Login};
-use crate::target::{self, Access, ledger};
+use crate::target::{self, Access};
 use secrecy::SecretString;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};

@@ -9,9 +9,9 @@ use super::lanes::{Lane, reply};
 use crate::analysis::fixes::{self, Fix, Trouble};
 use crate::convert::{DateOrder, DecimalMark, Question, Topic};
 use crate::error::Error;
+use crate::ledger::{CellError, ErrorGroup, Load};
 use crate::load::view::{Row, View};
 use crate::load::{self, Hold, Review, Session};
-use crate::target::ledger::{CellError, ErrorGroup, Load};
 use crate::words::{count, same_name};
 use std::io::Write;
 
@@ -109,7 +109,7 @@ impl App {
     pub(super) fn follow_errors(&mut self) {
         let load = self
             .current_load()
-            .filter(|load| load.state != crate::target::ledger::State::Staging);
+            .filter(|load| load.state != crate::ledger::State::Staging);
         if load != self.errors.asked.as_ref() {
             let load = load.cloned();
             // A restaging is the same review to the operator.

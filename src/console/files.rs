@@ -8,9 +8,9 @@ use super::keys::Action;
 use super::lanes::{Lane, reply};
 use crate::control::Match;
 use crate::landing::{self, Stamp};
+use crate::ledger::Load;
 use crate::load::{FileState, Item, Look};
 use crate::source::Source;
-use crate::target::ledger::Load;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 

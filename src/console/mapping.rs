@@ -7,7 +7,7 @@ use super::keys::Action;
 use super::lanes::{Lane, reply};
 use super::subject::Subject;
 use crate::control::file::folder_of;
-use crate::control::{Column, Difference, Entry, From, edit};
+use crate::control::{Column, Difference, Entry, FromField, edit};
 use crate::convert::{Length, SqlType};
 use crate::load;
 use crate::words::{plural, same_name};
@@ -226,9 +226,9 @@ impl App {
                             .position(|name| name == field)
                             .and_then(|index| std::num::NonZeroUsize::new(index + 1));
                         let from = if layout.has_header {
-                            Some(From::Name(field.into())).filter(|_| !same_name(field, &own))
+                            Some(FromField::Name(field.into())).filter(|_| !same_name(field, &own))
                         } else {
-                            position.map(From::Position)
+                            position.map(FromField::Position)
                         };
                         app.change_column(&own, |column| {
                             (column.from, column.value, column.from_name) = (from, None, None)

@@ -9,12 +9,12 @@ use super::lanes::{Lane, reply};
 use crate::analysis::{self, Depth, FileProfile, draft};
 use crate::control::{self, Difference, Entry, Origin};
 use crate::error::Result;
+use crate::ledger::Correction;
 use crate::load::view::View;
 use crate::load::{self, Checked, Destination, Item, Plan};
 use crate::progress::Progress;
 use crate::source::Layout;
 use crate::source::detect::Finding;
-use crate::target::ledger::Correction;
 use std::sync::Arc;
 
 pub(super) struct Subject {

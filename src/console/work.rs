@@ -8,9 +8,9 @@ use super::keys::Action;
 use super::lanes::{Lane, reply};
 use crate::control::{Match, Origin};
 use crate::error::{Error, Result};
+use crate::ledger::{Load, State};
 use crate::load::{Consent, FileState, Goal, Hold, Item, Outcome, Report, Review, Session};
 use crate::progress::Progress;
-use crate::target::ledger::{Load, State};
 use crate::words::{list, plural};
 use std::sync::Arc;
 

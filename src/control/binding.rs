@@ -1,6 +1,6 @@
 //! Which field of a file feeds each column of an entry, and how the two differ.
 
-use super::{Column, Entry, From, names};
+use super::{Column, Entry, FromField, names};
 use crate::convert::SqlType;
 use crate::error::{Result, refuse};
 use crate::source::Layout;
@@ -22,11 +22,11 @@ pub struct Bound {
     pub name: String,
     /// Its place among the entry's columns.
     pub column: usize,
-    pub feed: Feed,
+    pub cell_source: CellSource,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Feed {
+pub enum CellSource {
     Field(usize),
     /// Counted back from the record's end: 1 is the last.
     FromEnd(usize),
@@ -55,7 +55,7 @@ pub enum Difference {
     },
 }
 
-impl Feed {
+impl CellSource {
     /// Which field of a record of `width` fields this is.
     #[inline(always)]
     pub fn field(&self, width: usize) -> Option<usize> {
@@ -85,17 +85,17 @@ impl Binding {
         let trailing = usize::from(repeat_at.is_some() && has_trailing_delimiter(entry, layout)?);
         let mut place = 0;
         for (index, column) in entry.columns.iter().enumerate() {
-            let mut bind = |name: String, feed| {
+            let mut bind = |name: String, cell_source| {
                 binding.columns.push(Bound {
                     name,
                     column: index,
-                    feed,
+                    cell_source,
                 })
             };
             if !column.is_field() {
                 bind(
                     column.name.clone(),
-                    Feed::Constant(constant(column, file_name)?),
+                    CellSource::Constant(constant(column, file_name)?),
                 );
                 continue;
             }
@@ -109,7 +109,7 @@ impl Binding {
                         .for_each(|(step, name)| {
                             bind(
                                 name,
-                                Feed::Middle {
+                                CellSource::Middle {
                                     field: place + step,
                                     after,
                                 },
@@ -120,13 +120,13 @@ impl Binding {
                 (Some(middle), _) => bind(
                     column.name.clone(),
                     if place < middle {
-                        Feed::Field(place)
+                        CellSource::Field(place)
                     } else {
-                        Feed::FromEnd(count - place + trailing)
+                        CellSource::FromEnd(count - place + trailing)
                     },
                 ),
                 (None, _) => match fields[place] {
-                    Some(field) => bind(column.name.clone(), Feed::Field(field)),
+                    Some(field) => bind(column.name.clone(), CellSource::Field(field)),
                     None if column.optional => {}
                     None => binding.differences.push(Difference::Missing {
                         column: column.name.clone(),
@@ -139,7 +139,7 @@ impl Binding {
         let picks = entry.format.is_some()
             || entry
                 .fields()
-                .any(|column| matches!(column.from, Some(From::Position(_))));
+                .any(|column| matches!(column.from, Some(FromField::Position(_))));
         if repeat_at.is_none() && !picks {
             binding.find_new(entry, layout, &fields);
         }
@@ -209,7 +209,7 @@ impl Binding {
             && self
                 .columns
                 .iter()
-                .all(|bound| matches!(bound.feed, Feed::Constant(_)));
+                .all(|bound| matches!(bound.cell_source, CellSource::Constant(_)));
         if takes_nothing && layout.has_header {
             refuse!(
                 "its first row ({}) has none of the entry's column names; if that row is data, set header = false",
@@ -254,7 +254,7 @@ impl Difference {
             }
             (Self::Missing { .. }, Some(column)) => column.optional = true,
             (Self::Renamed { name, .. }, Some(column)) => {
-                column.from = Some(From::Names(
+                column.from = Some(FromField::Names(
                     [column.header_names(), std::slice::from_ref(name)].concat(),
                 ))
             }
@@ -299,7 +299,8 @@ impl Column {
         let name = choices
             .find(|name| !others.iter().any(|other| same_name(&other.name, name)))
             .unwrap_or(plain);
-        let from = (name_key(&name) != name_key(header)).then(|| From::Name(header.to_owned()));
+        let from =
+            (name_key(&name) != name_key(header)).then(|| FromField::Name(header.to_owned()));
         Self {
             from,
             ..Self::new(name, sql_type)
@@ -340,7 +341,7 @@ fn fields_of(entry: &Entry, layout: &Layout) -> Vec<Option<usize>> {
         entry.fields().filter(|column| !column.optional).count() == layout.width();
     let mut order = 0..;
     let field = |(place, column): (usize, &Column)| match (&column.from, &entry.format) {
-        (Some(From::Position(position)), _) => order.next().and(Some(position.get() - 1)),
+        (Some(FromField::Position(position)), _) => order.next().and(Some(position.get() - 1)),
         (_, Some(format)) => {
             let described = format.columns.iter().find(|own| {
                 column

@@ -12,7 +12,7 @@ pub struct Column {
     pub sql_type: SqlType,
     #[serde(default = "yes")]
     pub nullable: bool,
-    pub from: Option<From>,
+    pub from: Option<FromField>,
     pub value: Option<toml::Value>,
     pub from_name: Option<String>,
     /// A file may lack it.
@@ -37,7 +37,7 @@ fn yes() -> bool {
     untagged,
     expecting = "`from` takes a header name, a list of names, or a position counted from 1"
 )]
-pub enum From {
+pub enum FromField {
     Position(std::num::NonZeroUsize),
     Name(String),
     Names(Vec<String>),
@@ -72,9 +72,9 @@ impl Column {
         match &self.from {
             _ if !self.is_field() => &[],
             None => std::slice::from_ref(&self.name),
-            Some(From::Name(name)) => std::slice::from_ref(name),
-            Some(From::Names(names)) => names,
-            Some(From::Position(_)) => &[],
+            Some(FromField::Name(name)) => std::slice::from_ref(name),
+            Some(FromField::Names(names)) => names,
+            Some(FromField::Position(_)) => &[],
         }
     }
 
@@ -100,7 +100,7 @@ impl Column {
     /// Gives it another name and keeps it on the same field.
     pub fn rename(&mut self, name: String) {
         if self.from.is_none() && self.is_field() && name_key(&name) != name_key(&self.name) {
-            self.from = Some(From::Name(self.name.clone()));
+            self.from = Some(FromField::Name(self.name.clone()));
         }
         self.name = name;
     }

@@ -1,6 +1,6 @@
 //! An entry: which files go to which table, and how.
 
-use super::{Column, From};
+use super::{Column, FromField};
 use crate::convert::{Conventions, DateOrder, DecimalMark, Length, SqlType};
 use crate::source::detect::Hints;
 use crate::source::format_file::{self, FormatFile};
@@ -221,7 +221,7 @@ impl Entry {
         let in_order = !self.repeats()
             && !self
                 .fields()
-                .any(|column| matches!(column.from, Some(From::Position(_))));
+                .any(|column| matches!(column.from, Some(FromField::Position(_))));
         let at = self.count_record.as_ref().map(|record| record.at);
         let names = self.fields().flat_map(|column| {
             if column.header_names().is_empty() {
@@ -504,7 +504,7 @@ impl TryFrom<toml::Value> for Allowance {
     }
 }
 
-impl std::convert::From<Allowance> for toml::Value {
+impl From<Allowance> for toml::Value {
     fn from(allowance: Allowance) -> Self {
         match allowance {
             Allowance::Rows(rows) => Self::Integer(rows as i64),

@@ -11,8 +11,8 @@ mod options;
 pub mod slips;
 pub mod table;
 
-pub use binding::{Binding, Bound, Difference, Feed};
-pub use column::{Column, From};
+pub use binding::{Binding, Bound, CellSource, Difference};
+pub use column::{Column, FromField};
 pub use entries::{Entries, Match};
 pub use entry::{Allowance, CountRecord, End, Entry, Lineage, Mode, Origin, Several};
 

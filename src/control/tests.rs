@@ -173,11 +173,11 @@ fn differences_are_named_and_accepted() {
             binding
                 .columns
                 .into_iter()
-                .map(|bound| bound.feed)
+                .map(|bound| bound.cell_source)
                 .collect(),
             binding.differences
         ),
-        ([2, 1, 0].map(Feed::Field).to_vec(), Vec::new())
+        ([2, 1, 0].map(CellSource::Field).to_vec(), Vec::new())
     );
 }
 
@@ -189,8 +189,8 @@ fn names_that_differ_only_in_punctuation_are_not_mixed_up() {
         ..Layout::default()
     };
     assert_eq!(
-        Binding::new(&entry(CONTROL), &layout, "f").unwrap().columns[1].feed,
-        Feed::Field(2)
+        Binding::new(&entry(CONTROL), &layout, "f").unwrap().columns[1].cell_source,
+        CellSource::Field(2)
     );
 }
 

@@ -5,8 +5,8 @@ use crate::control::names;
 use crate::crash::crash_point;
 use crate::error::{Error, Result};
 use crate::landing::{self, Stamp, archive};
+use crate::ledger::{Load, LoadSource, State, Which};
 use crate::source::Source;
-use crate::target::ledger::{Load, LoadSource, State, Which};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 

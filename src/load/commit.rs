@@ -6,9 +6,9 @@ use crate::control::{self, Entry, Mode};
 use crate::convert::Moment;
 use crate::crash::crash_point;
 use crate::error::{Error, Result, refuse};
+use crate::ledger::{Correction, Detail, Load, State};
 use crate::target::change::Change;
 use crate::target::checks::drop_staging;
-use crate::target::ledger::{Correction, Detail, Load, State};
 use std::time::Instant;
 
 /// A load after an attempt to commit it: committed, or held for these reasons.

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::error::{Error, Result};
-use crate::target::ledger::Load;
+use crate::ledger::Load;
 use crate::words::spreadsheet_safe;
 
 pub fn export_errors(

@@ -1,10 +1,10 @@
 //! Brings what the database finds in staged rows into the review.
 
 use super::Session;
-use super::block::Problem;
-use super::error_log::ErrorLog;
 use crate::error::{Error, Result, refuse};
-use crate::target::ledger::{Load, part_and_line};
+use crate::ledger::{Load, part_and_line};
+use crate::plan::block::Problem;
+use crate::plan::error_log::ErrorLog;
 use crate::target::{Staging, checks};
 use std::io::{BufRead, Seek, Write};
 

@@ -3,7 +3,7 @@
 use super::{Item, Outcome, Report, Request, Session, Status};
 use crate::control::{Match, Mode, Several};
 use crate::error::Result;
-use crate::target::ledger::{State, Which};
+use crate::ledger::{State, Which};
 use crate::words::list;
 
 pub(super) enum Job {

@@ -4,7 +4,7 @@ use super::{Item, Request, Session, Status};
 use crate::control::{Entries, Entry, Lineage, Match, Mode};
 use crate::error::{Error, Result, refuse};
 use crate::landing::{Landed, Stamp};
-use crate::target::ledger::{Load, State, Which};
+use crate::ledger::{Load, State, Which};
 use crate::target::{Table, change};
 use crate::words::{list, plural};
 use std::time::Duration;
@@ -54,7 +54,7 @@ impl Session {
 
     /// The files that a load read, where they are now.
     pub fn items_of(&self, load: &Load) -> Result<Vec<Item>> {
-        let item = |source: &crate::target::ledger::LoadSource| {
+        let item = |source: &crate::ledger::LoadSource| {
             let path = Self::source_of(&self.config, source).path;
             let Some(stamp) = self.unchanged(source) else {
                 let what = if Stamp::of(&path).is_some() {

@@ -2,7 +2,7 @@
 
 use super::commit::Decision;
 use crate::error::{Error, Result};
-use crate::target::ledger::{Load, State};
+use crate::ledger::{Load, State};
 use crate::words::{count, plural};
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ pub struct Report {
     #[serde(skip)]
     pub advice: Vec<String>,
     #[serde(skip)]
-    pub groups: Vec<crate::target::ledger::ErrorGroup>,
+    pub groups: Vec<crate::ledger::ErrorGroup>,
     #[serde(skip)]
     pub question: Option<crate::convert::Question>,
     #[serde(flatten)]

@@ -4,8 +4,8 @@ use super::{Destination, Session};
 use crate::control::{Allowance, Entry, Mode, names};
 use crate::convert::Question;
 use crate::error::Result;
+use crate::ledger::{Correction, Counts, Detail, Load, LoadSource, State, Which};
 use crate::target::change::Effect;
-use crate::target::ledger::{Correction, Counts, Detail, Load, LoadSource, State, Which};
 use crate::target::{Table, TableName};
 use crate::words::{count, plural};
 
@@ -73,7 +73,7 @@ pub(super) struct Standing {
 }
 
 impl Hold {
-    pub(super) fn of_content(
+    pub(crate) fn of_content(
         entry: &Entry,
         counts: Counts,
         question: Option<&Question>,
@@ -383,7 +383,7 @@ impl Session {
         }
         let name = |load: &Load| {
             load.loaded().last().map_or(String::new(), |source| {
-                crate::target::ledger::label(names::base(&source.name), source.inside.as_ref())
+                crate::ledger::label(names::base(&source.name), source.inside.as_ref())
             })
         };
         let comes_before = |a: &Load, b: &Load| {

@@ -7,7 +7,7 @@ use super::{Consent, Item, Outcome, Report, Request, Session, Status, hooks};
 use crate::control::{Entry, Mode};
 use crate::error::{Error, Result};
 use crate::landing::Stamp;
-use crate::target::ledger::{State, Which};
+use crate::ledger::{State, Which};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 

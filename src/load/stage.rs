@@ -7,9 +7,9 @@ use crate::control::Entry;
 use crate::crash::crash_point;
 use crate::error::{Error, Result, refuse};
 use crate::landing::Stamp;
+use crate::ledger::{Correction, Detail, Load, LoadSource, State, Which};
 use crate::target::Staging;
 use crate::target::change::Change;
-use crate::target::ledger::{Correction, Detail, Load, LoadSource, State, Which};
 use std::time::Instant;
 
 #[derive(Debug, Clone)]

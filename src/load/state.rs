@@ -3,8 +3,8 @@
 use super::{Item, Session, Status};
 use crate::control::{Binding, Match};
 use crate::error::Result;
+use crate::ledger::{Load, State, Which};
 use crate::source::Inside;
-use crate::target::ledger::{Load, State, Which};
 use crate::words::plural;
 
 /// What the start of a file shows.

@@ -1,13 +1,13 @@
 //! Writes a load's converted rows to its staging table and its bad cells to the error table, on any connection.
 
-use super::block::Purpose;
-use super::error_log::ErrorLog;
-use super::scan::{Scan, Scanned};
 use super::{Destination, Plan};
 use crate::crash::crash_point;
 use crate::error::Result;
+use crate::ledger::{Detail, Ledger, Load};
+use crate::plan::block::Purpose;
+use crate::plan::error_log::ErrorLog;
+use crate::plan::scan::{Scan, Scanned};
 use crate::progress::Progress;
-use crate::target::ledger::{Detail, Ledger, Load};
 use crate::target::{BulkTable, Staging, checks};
 use std::time::Instant;
 

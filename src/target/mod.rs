@@ -1,16 +1,15 @@
 //! The database: one trait, a folder for each engine, and the ledger on top. Knows no files and no terminal.
 
-mod batch;
 pub mod change;
 pub mod checks;
 pub mod control_table;
-pub mod ledger;
-mod schema;
 pub mod sql_server;
 pub mod sqlite;
 
-pub use batch::{Batch, Cell, Form};
-pub use schema::{BulkTable, ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName};
+pub use crate::plan::{Batch, Cell, Form};
+pub use crate::plan::{
+    BulkTable, ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName,
+};
 
 use crate::config::Database;
 use crate::convert::{Charset, SqlType};
@@ -257,7 +256,7 @@ impl<T: Into<Datum>> From<Option<T>> for Datum {
     }
 }
 
-fn joined<T>(
+pub(crate) fn joined<T>(
     items: impl IntoIterator<Item = T>,
     between: &str,
     spell: impl FnMut(T) -> String,

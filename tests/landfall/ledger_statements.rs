@@ -2,8 +2,8 @@
 
 use landfall::convert::Charset;
 use landfall::error::Result;
+use landfall::ledger::{Correction, Ledger, Load, Which};
 use landfall::progress::Progress;
-use landfall::target::ledger::{Correction, Ledger, Load, Which};
 use landfall::target::sql_server::TSql;
 use landfall::target::{
     Access, Batch, BulkTable, Datum, Dialect, Row, Staging, Table, TableName, Target, change,

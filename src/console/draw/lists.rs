@@ -5,8 +5,8 @@ use super::paint::{Canvas, Rows, sparkline, widest};
 use crate::console::App;
 use crate::console::files::{FileRow, Order};
 use crate::control::edit;
+use crate::ledger::{Load, State};
 use crate::load::FileState;
-use crate::target::ledger::{Load, State};
 use crate::words::{count, list, plural, size};
 use ratatui::prelude::*;
 

@@ -5,7 +5,7 @@ use super::paint::{Canvas, Rows, sparkline, widest};
 use crate::analysis::Profile;
 use crate::console::App;
 use crate::console::subject::Subject;
-use crate::control::{Difference, Entry, Feed, edit};
+use crate::control::{CellSource, Difference, Entry, edit};
 use crate::convert::{Conventions, Moment, SqlType};
 use crate::load::{self, Plan, Planned};
 use crate::words::{count, plural, shorten};
@@ -16,11 +16,15 @@ fn detail(row: usize) -> Spot {
 }
 
 fn source_of(plan: &Plan, column: &Planned) -> String {
-    match &column.feed {
-        Some(Feed::Field(field)) if plan.layout.has_header => plan.layout.names[*field].clone(),
-        Some(Feed::Field(field) | Feed::Middle { field, .. }) => format!("field {}", field + 1),
-        Some(Feed::FromEnd(back)) => format!("field {back} from the end"),
-        Some(Feed::Constant(text)) => format!("= {text}"),
+    match &column.cell_source {
+        Some(CellSource::Field(field)) if plan.layout.has_header => {
+            plan.layout.names[*field].clone()
+        }
+        Some(CellSource::Field(field) | CellSource::Middle { field, .. }) => {
+            format!("field {}", field + 1)
+        }
+        Some(CellSource::FromEnd(back)) => format!("field {back} from the end"),
+        Some(CellSource::Constant(text)) => format!("= {text}"),
         None => "not in the file".into(),
     }
 }

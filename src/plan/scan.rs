@@ -14,14 +14,14 @@ const MOST_REREADS: u8 = 3;
 /// Rejects up to this size are gathered on the way, which spares a second pass for their file.
 const MOST_GATHERED: usize = 8 << 20;
 
-pub(super) struct Scan {
+pub(crate) struct Scan {
     pass: Pass<Converted>,
     tally: Tally,
     rejects: Option<Vec<u8>>,
     progress: Progress,
 }
 
-pub(super) struct Scanned {
+pub(crate) struct Scanned {
     pub tally: Tally,
     pub hash: String,
     /// The rejects file, if it is small enough.
@@ -101,7 +101,7 @@ impl Scan {
 
 impl Plan {
     /// Most files show their date order and decimal mark at once, which spares a second pass.
-    pub(super) fn settle_from_first_block(&mut self) -> Result<()> {
+    pub(crate) fn settle_from_first_block(&mut self) -> Result<()> {
         let mut scan = Scan::start(self, Purpose::Check, &Progress::default())?;
         scan.read()?;
         self.settle(&scan.tally.evidence);

@@ -1,28 +1,28 @@
 //! Converts the records of one block by a plan.
 
 use super::{Failed, Plan, Planned};
-use crate::control::{Feed, Lineage};
+use crate::control::{CellSource, Lineage};
 use crate::convert::{Cause, Charset, Converter, Evidence, Sink, SqlType, Value, number};
+use crate::ledger::{Counts, place};
 use crate::source::{Kind, Record, Records, Skip};
-use crate::target::ledger::{Counts, place};
 use crate::target::{Batch, Cell};
 use crate::words::{plural, same_name, shorten};
 
 /// Control totals are added up in this type, whatever the column's own.
-pub(super) const TOTAL: SqlType = SqlType::Decimal {
+pub(crate) const TOTAL: SqlType = SqlType::Decimal {
     precision: 38,
     scale: 10,
 };
 
 /// Where the converted rows are going, if anywhere.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Check,
     Stage { load: i64, part: usize },
 }
 
 #[derive(Default)]
-pub(super) struct Converted {
+pub(crate) struct Converted {
     pub rows: Batch,
     pub raw: Batch,
     pub problems: Vec<Problem>,
@@ -33,7 +33,7 @@ pub(super) struct Converted {
 
 /// What adds up over a file.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub counts: Counts,
     pub nulls: Vec<u64>,
     pub evidence: Vec<Evidence>,
@@ -44,7 +44,7 @@ pub(super) struct Tally {
 
 /// A bad cell or a bad record.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Problem {
+pub(crate) struct Problem {
     pub line: u64,
     /// Among the plan's columns.
     pub column: Option<usize>,
@@ -117,7 +117,7 @@ impl Tally {
 impl Plan {
     /// The cause and the reason, if the record as a whole cannot be loaded.
     #[inline(always)]
-    pub(super) fn fault_of(&self, record: &Record) -> Option<(Cause, String)> {
+    pub(crate) fn fault_of(&self, record: &Record) -> Option<(Cause, String)> {
         let widths = &self.binding.widths;
         match record.kind {
             Kind::Unclosed => Some((Cause::Quote, Cause::Quote.reason(None))),
@@ -146,16 +146,16 @@ impl Plan {
 
     /// The field that feeds `column` in this record.
     #[inline(always)]
-    pub(super) fn field_of(&self, column: &Planned, record: &Record) -> Option<usize> {
+    pub(crate) fn field_of(&self, column: &Planned, record: &Record) -> Option<usize> {
         column
-            .feed
+            .cell_source
             .as_ref()?
             .field(record.width().min(*self.binding.widths.end()))
     }
 
     /// The operator's text for a cell.
     #[inline(always)]
-    pub(super) fn correction(&self, line: u64, column: usize) -> Option<&str> {
+    pub(crate) fn correction(&self, line: u64, column: usize) -> Option<&str> {
         if self.corrections.is_empty() {
             return None;
         }
@@ -167,7 +167,7 @@ impl Plan {
     }
 
     /// The value of one column in one record.
-    pub(super) fn value<'a>(
+    pub(crate) fn value<'a>(
         &'a self,
         index: usize,
         record: &Record<'a>,
@@ -197,13 +197,13 @@ impl Plan {
         let cell = match (
             self.correction(record.line, index),
             self.field_of(column, record),
-            &column.feed,
+            &column.cell_source,
         ) {
             (Some(corrected), ..) => corrected,
             (_, Some(field), _) => record
                 .cell(field)
                 .ok_or((Cause::Encoding, column.staged.sql_type))?,
-            (.., Some(Feed::Constant(text))) => text,
+            (.., Some(CellSource::Constant(text))) => text,
             _ if column.staged.lineage == Some(Lineage::Line) => {
                 itoa::Buffer::new().format(record.line).clone_into(spelling);
                 return column
@@ -224,21 +224,21 @@ impl Plan {
     }
 
     /// The text behind `value`, for a person to read.
-    pub(super) fn text_of(&self, index: usize, record: &Record) -> String {
+    pub(crate) fn text_of(&self, index: usize, record: &Record) -> String {
         let column = &self.columns[index];
         match (
             self.correction(record.line, index),
             self.field_of(column, record),
-            &column.feed,
+            &column.cell_source,
         ) {
             (Some(text), ..) => text.to_owned(),
             (_, Some(field), _) => record.shown(field).into_owned(),
-            (.., Some(Feed::Constant(text))) => text.clone(),
+            (.., Some(CellSource::Constant(text))) => text.clone(),
             _ => String::new(),
         }
     }
 
-    pub(super) fn convert_block(&self, records: &mut Records, purpose: Purpose) -> Converted {
+    pub(crate) fn convert_block(&self, records: &mut Records, purpose: Purpose) -> Converted {
         let mut block = Converted {
             tally: Tally::new(self),
             ..Converted::default()
@@ -323,7 +323,7 @@ impl Plan {
     }
 
     /// The column that a control record totals, and a reader for it and for the total.
-    pub(super) fn totalled(&self) -> Option<(usize, Converter)> {
+    pub(crate) fn totalled(&self) -> Option<(usize, Converter)> {
         let name = &self.entry.count_record.as_ref()?.total.as_ref()?.of;
         let index = self
             .columns

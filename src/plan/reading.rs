@@ -1,18 +1,19 @@
 //! Exactly how one file is read into one table. Preview, check and load all go by it.
 
-use super::{Destination, Item};
+use super::Destination;
 use crate::analysis::{self, Depth};
-use crate::control::{Binding, Column, Entry, Feed, Lineage, Mode, Origin};
+use crate::control::{Binding, CellSource, Column, Entry, Lineage, Mode, Origin};
 use crate::convert::{
     Cause, Charset, Conventions, Converter, DecimalMark, Evidence, Moment, Question, Rules, Sink,
     SqlType, Value, settle,
 };
 use crate::error::{Error, Result, refuse};
+use crate::ledger::Correction;
+use crate::load::Item;
 use crate::progress::Progress;
 use crate::source::detect::Finding;
 use crate::source::{Layout, Source};
-use crate::target::ledger::Correction;
-use crate::target::{self, Cell, Form, StagedColumn, Table, TableColumn};
+use crate::target::{Cell, Form, StagedColumn, Table, TableColumn};
 use crate::words::{list, same_name};
 use std::collections::HashMap;
 
@@ -27,26 +28,26 @@ pub struct Plan {
     /// In the staging table's order, lineage last.
     pub columns: Vec<Planned>,
     /// By line: the column, and the text that stands in for its cell.
-    pub(super) corrections: HashMap<u64, Vec<(usize, String)>>,
+    pub(crate) corrections: HashMap<u64, Vec<(usize, String)>>,
     /// Why the file cannot be staged as it is. It can still be previewed.
     pub objection: Option<String>,
     /// The columns that `add_new_columns` put into the entry.
-    pub(super) added: Vec<Column>,
-    pub(super) widens: bool,
+    pub(crate) added: Vec<Column>,
+    pub(crate) widens: bool,
     /// How often a pass has changed the date order or the decimal mark.
-    pub(super) rereads: u8,
+    pub(crate) rereads: u8,
 }
 
 #[derive(Debug, Clone)]
 pub struct Planned {
     pub staged: StagedColumn,
     /// `None` for a column that the file lacks.
-    pub feed: Option<Feed>,
+    pub cell_source: Option<CellSource>,
     pub converter: Converter,
     /// The destination's type, where it does not hold all that the entry's does.
     narrower: Option<Converter>,
     coerces: bool,
-    pub(super) form: Form,
+    pub(crate) form: Form,
     given: Conventions,
     pub conventions: Conventions,
 }
@@ -112,18 +113,18 @@ impl Plan {
         let mut columns = Vec::new();
         for column in &entry.columns {
             for name in column.names() {
-                let feed = binding
+                let cell_source = binding
                     .columns
                     .iter()
                     .find(|bound| bound.name == name)
-                    .map(|bound| bound.feed.clone());
+                    .map(|bound| bound.cell_source.clone());
                 // A table that exists fills what the file lacks by itself; a new one still gets every column.
-                if feed.is_some() || table.is_none() {
+                if cell_source.is_some() || table.is_none() {
                     columns.push(Planned::new(
                         &entry,
                         column,
                         name,
-                        feed,
+                        cell_source,
                         table,
                         destination,
                         widens,
@@ -193,13 +194,13 @@ impl Plan {
         }
     }
 
-    pub(super) fn set_load(&mut self, load: i64) {
+    pub(crate) fn set_load(&mut self, load: i64) {
         for column in self
             .columns
             .iter_mut()
             .filter(|column| column.staged.lineage == Some(Lineage::LoadId))
         {
-            column.feed = Some(Feed::Constant(load.to_string()));
+            column.cell_source = Some(CellSource::Constant(load.to_string()));
         }
     }
 
@@ -208,7 +209,7 @@ impl Plan {
         self.columns
             .iter()
             .find(|own| own.staged.name == column)?
-            .feed
+            .cell_source
             .as_ref()?
             .field(self.layout.width())
     }
@@ -230,7 +231,7 @@ impl Plan {
     }
 
     /// Reads by what `evidence` settles from now on. Says whether that is a change, and what stays open.
-    pub(super) fn settle(&mut self, evidence: &[Evidence]) -> (bool, Option<Question>) {
+    pub(crate) fn settle(&mut self, evidence: &[Evidence]) -> (bool, Option<Question>) {
         let columns = self
             .own_columns()
             .iter()
@@ -303,7 +304,7 @@ impl Planned {
         entry: &Entry,
         column: &Column,
         name: String,
-        feed: Option<Feed>,
+        cell_source: Option<CellSource>,
         table: Option<&Table>,
         destination: &Destination,
         widens: bool,
@@ -382,7 +383,7 @@ impl Planned {
         };
         let mut planned = Self {
             staged,
-            feed,
+            cell_source,
             converter,
             narrower,
             coerces,
@@ -408,12 +409,12 @@ impl Planned {
         } else {
             lineage.sql_type()
         };
-        let feed = match lineage {
+        let cell_source = match lineage {
             Lineage::LoadId => Some("0".to_owned()),
             Lineage::Timestamp => {
                 Some(Value::Moment(Moment::now().within(spelled_as)).spelled(spelled_as))
             }
-            Lineage::File => Some(target::ledger::label(
+            Lineage::File => Some(crate::ledger::label(
                 crate::control::names::base(&item.file.name),
                 item.inside.as_ref(),
             )),
@@ -431,7 +432,7 @@ impl Planned {
         );
         Self {
             staged,
-            feed: feed.map(Feed::Constant),
+            cell_source: cell_source.map(CellSource::Constant),
             converter,
             narrower: None,
             coerces: false,
@@ -443,7 +444,7 @@ impl Planned {
 
     /// Hands `sink` a cell's value in the staged type. `spelling` is room for a second conversion.
     #[inline(always)]
-    pub(super) fn convert_into<'a>(
+    pub(crate) fn convert_into<'a>(
         &self,
         cell: &'a str,
         evidence: &mut Evidence,

@@ -1,7 +1,7 @@
 //! Counts a load's errors exactly, by column and cause, and lists the first million.
 
 use super::block::Problem;
-use crate::target::ledger::{CellError, ErrorBatch, ErrorGroup, MAX_ERROR_DETAIL, place};
+use crate::ledger::{CellError, ErrorBatch, ErrorGroup, MAX_ERROR_DETAIL, place};
 use roaring::RoaringTreemap;
 
 /// How many different values a group counts, and how many reasons a column's rules may have before they share a group.
@@ -9,7 +9,7 @@ const EXAMPLES: usize = 24;
 const RULES: usize = 200;
 
 #[derive(Default)]
-pub(super) struct ErrorLog {
+pub(crate) struct ErrorLog {
     /// The load that errors are listed for; without one they are only counted.
     load: Option<i64>,
     /// Each with its cause's word, and its latest error, whose texts the next one reuses.

@@ -4,8 +4,8 @@ use crate::config::Config;
 use crate::control::{Column, Entry, Lineage, Mode, Origin};
 use crate::convert::{Charset, Conventions, DateOrder, SqlType};
 use crate::error::Result;
+use crate::ledger::Detail;
 use crate::source::Layout;
-use crate::target::ledger::Detail;
 use crate::target::{self, Dialect, Table, TableColumn, TableName};
 use crate::words::same_name;
 use std::collections::BTreeMap;
@@ -21,9 +21,9 @@ pub struct Destination {
     /// By column, from the entry's earlier commits.
     pub settled: BTreeMap<String, Conventions>,
     /// The delimiter of the file that settled them.
-    pub(super) settled_under: Option<String>,
+    pub(crate) settled_under: Option<String>,
     pub dialect: &'static dyn Dialect,
-    pub(super) date_order: Option<DateOrder>,
+    pub(crate) date_order: Option<DateOrder>,
 }
 
 impl PartialEq for Destination {
@@ -97,7 +97,7 @@ impl Destination {
     }
 
     /// A file with another delimiter was saved under other regional settings, so its decimal mark is open again.
-    pub(super) fn for_layout(&self, layout: &Layout) -> Self {
+    pub(crate) fn for_layout(&self, layout: &Layout) -> Self {
         let mut destination = self.clone();
         if self.settled_under.as_deref() != layout.dialect.delimiter() {
             destination
@@ -121,7 +121,7 @@ impl Destination {
     }
 
     /// Whether what a load checked its cells against still holds. A table made since may be just the one it would have made.
-    pub(super) fn still_fits(table: Option<&Table>, detail: &Detail) -> bool {
+    pub(crate) fn still_fits(table: Option<&Table>, detail: &Detail) -> bool {
         let takes_all = |table: &Table| {
             detail.staging.columns.iter().all(|own| {
                 table
@@ -134,7 +134,7 @@ impl Destination {
     }
 
     /// Changes whenever a column does.
-    pub(super) fn shape(table: Option<&Table>, entry: &Entry) -> String {
+    pub(crate) fn shape(table: Option<&Table>, entry: &Entry) -> String {
         let columns = table
             .filter(|_| entry.mode != Mode::Recreate)
             .into_iter()

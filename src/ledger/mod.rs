@@ -10,8 +10,8 @@ pub use loads::Which;
 pub use records::*;
 pub use tables::{FORMAT_VERSION, setup_statements};
 
-use super::{Access, Datum, Row, Target};
 use crate::error::{Error, Result};
+use crate::target::{Access, Datum, Row, Target};
 
 /// A connection, and the ledger in its database.
 pub struct Ledger {
@@ -84,7 +84,7 @@ impl Ledger {
 }
 
 fn placeholders(count: usize) -> String {
-    super::joined(1..=count, ", ", |number| format!("@P{number}"))
+    crate::target::joined(1..=count, ", ", |number| format!("@P{number}"))
 }
 
 fn to_json(value: &impl serde::Serialize) -> Datum {

@@ -1,12 +1,13 @@
 //! Converts and validates every cell of a file, and writes nothing.
 
+use super::Plan;
 use super::block::Purpose;
 use super::error_log::ErrorLog;
 use super::scan::Scan;
-use super::{Hold, Plan};
 use crate::error::Result;
+use crate::ledger::{Counts, ErrorGroup};
+use crate::load::Hold;
 use crate::progress::Progress;
-use crate::target::ledger::{Counts, ErrorGroup};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Checked {

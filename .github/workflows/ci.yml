@@ -39,7 +39,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: cargo test --locked
+      - run: cargo test --locked -- --include-ignored
 
   binaries:
     if: startsWith(github.ref, 'refs/tags/')

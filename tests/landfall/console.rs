@@ -50,109 +50,103 @@ fn drift_is_accepted_key_by_key_and_saved_with_the_comments() {
     );
 }
 
-#[test]
-fn an_unmatched_file_is_drafted_mapped_and_loaded() {
-    on_both(|site| {
-        site.land("data_1.csv", "No.,Seen,Size\n1,Mar-26,4.5\n2,Apr-26,\n");
-        let mut console = Console::open(site.config());
-        console
-            .shows("d drafts an")
-            .press("s")
-            .shows("no entry yet")
-            .press("d r")
-            .answer("id")
-            .press("n j @")
-            .shows("Errors 2");
-        console
-            .press("f")
-            .send(Event::Paste("%b-%y".into()))
-            .shows("Every cell fits.")
-            .press("Enter j t")
-            .send(Event::Paste("int".into()))
-            .shows("1 cell would fail");
-        console.press("Esc % s c y").shows("Nothing is waiting");
-        assert_eq!(
-            site.data("id, Seen, Size"),
-            ["1|2026-03-01|4.5", "2|2026-04-01|NULL"]
-        );
-        assert!(
-            site.read("control.toml")
-                .contains("{ name = \"id\", type = \"int\", nullable = false, from = \"No\" }")
-        );
-    });
+on_both!(an_unmatched_file_is_drafted_mapped_and_loaded);
+fn an_unmatched_file_is_drafted_mapped_and_loaded(site: &Site) {
+    site.land("data_1.csv", "No.,Seen,Size\n1,Mar-26,4.5\n2,Apr-26,\n");
+    let mut console = Console::open(site.config());
+    console
+        .shows("d drafts an")
+        .press("s")
+        .shows("no entry yet")
+        .press("d r")
+        .answer("id")
+        .press("n j @")
+        .shows("Errors 2");
+    console
+        .press("f")
+        .send(Event::Paste("%b-%y".into()))
+        .shows("Every cell fits.")
+        .press("Enter j t")
+        .send(Event::Paste("int".into()))
+        .shows("1 cell would fail");
+    console.press("Esc % s c y").shows("Nothing is waiting");
+    assert_eq!(
+        site.data("id, Seen, Size"),
+        ["1|2026-03-01|4.5", "2|2026-04-01|NULL"]
+    );
+    assert!(
+        site.read("control.toml")
+            .contains("{ name = \"id\", type = \"int\", nullable = false, from = \"No\" }")
+    );
 }
 
-#[test]
-fn a_correction_outlives_restaging_and_reloading_and_leaves_the_file_alone() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        site.land("data.csv", "id,n\n1,4O\n2,6\n");
-        let mut console = Console::open(site.config());
-        console
-            .press("s Enter y")
-            .shows("Copied 4O")
-            .press("e")
-            .answer("forty")
-            .shows("not a whole number")
-            .press("Esc e")
-            .answer("40")
-            .press("s c")
-            .shows("1 correction")
-            .press("y 2");
-        console
-            .shows("\"4O\" corrected to \"40\"")
-            .press("r")
-            .shows("replaces 2 rows with 2")
-            .press("c y");
-        assert_eq!(
-            (site.data("n, etl_load_id"), site.archive()),
-            (
-                vec!["40|4".to_owned(), "6|4".to_owned()],
-                vec![("data.csv".into(), "id,n\n1,4O\n2,6\n".into())]
-            )
-        );
-        console
-            .press("2 u")
-            .shows("Removes the 2 rows")
-            .press("y")
-            .shows("undone");
-        assert_eq!(site.data("n"), [""; 0]);
-    });
+on_both!(a_correction_outlives_restaging_and_reloading_and_leaves_the_file_alone);
+fn a_correction_outlives_restaging_and_reloading_and_leaves_the_file_alone(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", "id,n\n1,4O\n2,6\n");
+    let mut console = Console::open(site.config());
+    console
+        .press("s Enter y")
+        .shows("Copied 4O")
+        .press("e")
+        .answer("forty")
+        .shows("not a whole number")
+        .press("Esc e")
+        .answer("40")
+        .press("s c")
+        .shows("1 correction")
+        .press("y 2");
+    console
+        .shows("\"4O\" corrected to \"40\"")
+        .press("r")
+        .shows("replaces 2 rows with 2")
+        .press("c y");
+    assert_eq!(
+        (site.data("n, etl_load_id"), site.archive()),
+        (
+            vec!["40|4".to_owned(), "6|4".to_owned()],
+            vec![("data.csv".into(), "id,n\n1,4O\n2,6\n".into())]
+        )
+    );
+    console
+        .press("2 u")
+        .shows("Removes the 2 rows")
+        .press("y")
+        .shows("undone");
+    assert_eq!(site.data("n"), [""; 0]);
 }
 
-#[test]
-fn a_fix_that_alters_the_table_shows_the_statement_first() {
-    on_both(|site| {
-        site.sql("CREATE TABLE data (id int, tag nvarchar(3) NOT NULL); INSERT INTO data VALUES (1, 'abc')");
-        site.entry(&["id int", "tag nvarchar(3)"], "");
-        site.land("data.csv", "id,tag\n2,abcdef\n");
-        let mut console = Console::open(site.config());
-        console
-            .press("s")
-            .shows("widen to nvarchar(20): fixes 1")
-            .press("F")
-            .shows("has to change too")
-            .shows("nvarchar(20)")
-            .press("y c y");
-        site.load("data_2.csv", "id,tag\n3,abcdefghij\n");
-        assert_eq!(site.data("tag"), ["abc", "abcdef", "abcdefghij"]);
-    });
+on_both!(a_fix_that_alters_the_table_shows_the_statement_first);
+fn a_fix_that_alters_the_table_shows_the_statement_first(site: &Site) {
+    site.sql(
+        "CREATE TABLE data (id int, tag nvarchar(3) NOT NULL); INSERT INTO data VALUES (1, 'abc')",
+    );
+    site.entry(&["id int", "tag nvarchar(3)"], "");
+    site.land("data.csv", "id,tag\n2,abcdef\n");
+    let mut console = Console::open(site.config());
+    console
+        .press("s")
+        .shows("widen to nvarchar(20): fixes 1")
+        .press("F")
+        .shows("has to change too")
+        .shows("nvarchar(20)")
+        .press("y c y");
+    site.load("data_2.csv", "id,tag\n3,abcdefghij\n");
+    assert_eq!(site.data("tag"), ["abc", "abcdef", "abcdefghij"]);
 }
 
-#[test]
-fn a_colleague_commits_what_was_staged_with_a_fix_for_one_load() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        site.land("data.csv", "id,n\n1,n/a\n");
-        Console::open(site.config())
-            .press("s f")
-            .shows("this load only");
-        Console::open(site.config())
-            .shows("this load only")
-            .lacks("✗")
-            .press("c y");
-        assert_eq!(site.data("id, n"), ["1|NULL"]);
-    });
+on_both!(a_colleague_commits_what_was_staged_with_a_fix_for_one_load);
+fn a_colleague_commits_what_was_staged_with_a_fix_for_one_load(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", "id,n\n1,n/a\n");
+    Console::open(site.config())
+        .press("s f")
+        .shows("this load only");
+    Console::open(site.config())
+        .shows("this load only")
+        .lacks("✗")
+        .press("c y");
+    assert_eq!(site.data("id, n"), ["1|NULL"]);
 }
 
 #[test]

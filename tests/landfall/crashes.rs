@@ -81,40 +81,38 @@ fn crash(site: &Site, point: &str) {
     );
 }
 
-#[test]
-fn a_crash_at_every_step() {
+on_both!(a_crash_at_every_step);
+fn a_crash_at_every_step(site: &Site) {
     for mode in ["append", "replace"] {
-        on_both(|site| {
-            site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
-            (0..).zip(POINTS).for_each(|(round, point)| {
-                survives(site, round, mode == "replace", || crash(site, point))
-            });
+        let site = &site.another();
+        site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
+        (0..).zip(POINTS).for_each(|(round, point)| {
+            survives(site, round, mode == "replace", || crash(site, point))
         });
     }
 }
 
-#[test]
-fn two_hundred_kills_at_seeded_random_instants() {
+on_both!(two_hundred_kills_at_seeded_random_instants);
+fn two_hundred_kills_at_seeded_random_instants(site: &Site) {
     for mode in ["append", "replace"] {
-        on_both(|site| {
-            site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
-            let mut whole_run = std::time::Duration::ZERO;
-            for round in 0..2 {
-                survives(site, round, mode == "replace", || {
-                    let started = Instant::now();
-                    site.run("load", 0);
-                    whole_run = started.elapsed();
-                });
-            }
-            let mut random = fastrand::Rng::with_seed(2027);
-            for round in 2..102 {
-                survives(site, round, mode == "replace", || {
-                    let mut loading = site.command("load").spawn().unwrap();
-                    std::thread::sleep(whole_run.mul_f64(random.f64()));
-                    loading.kill().and_then(|()| loading.wait()).unwrap();
-                });
-            }
-        });
+        let site = &site.another();
+        site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
+        let mut whole_run = std::time::Duration::ZERO;
+        for round in 0..2 {
+            survives(site, round, mode == "replace", || {
+                let started = Instant::now();
+                site.run("load", 0);
+                whole_run = started.elapsed();
+            });
+        }
+        let mut random = fastrand::Rng::with_seed(2027);
+        for round in 2..102 {
+            survives(site, round, mode == "replace", || {
+                let mut loading = site.command("load").spawn().unwrap();
+                std::thread::sleep(whole_run.mul_f64(random.f64()));
+                loading.kill().and_then(|()| loading.wait()).unwrap();
+            });
+        }
     }
 }
 
@@ -123,9 +121,11 @@ fn two_hundred_kills_at_seeded_random_instants() {
 fn an_archive_on_another_file_system() {
     use std::os::unix::fs::MetadataExt;
     let (site, archive) = (Site::new(), tempfile::tempdir_in("/dev/shm").unwrap());
-    if archive.path().metadata().unwrap().dev() == site.path("landing").metadata().unwrap().dev() {
-        return eprintln!("skipped: there is no second file system");
-    }
+    assert_ne!(
+        archive.path().metadata().unwrap().dev(),
+        site.path("landing").metadata().unwrap().dev(),
+        "this test needs /dev/shm and the temporary folder on different file systems"
+    );
     site.configure(&format!("archive = {:?}", archive.path()));
     site.entry(ID_AND_N, "max_rejects = 1");
     (0..)
@@ -133,15 +133,13 @@ fn an_archive_on_another_file_system() {
         .for_each(|(round, point)| survives(&site, round, false, || crash(&site, point)));
 }
 
-#[test]
-fn an_unwritable_archive_never_doubles_the_rows() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "max_rejects = 1");
-        survives(site, 0, false, || {
-            site.write("archive", "a file is in the way");
-            (0..2).for_each(|_| site.says("load", 1, "cannot be archived yet"));
-            std::fs::remove_file(site.path("archive")).unwrap();
-        });
+on_both!(an_unwritable_archive_never_doubles_the_rows);
+fn an_unwritable_archive_never_doubles_the_rows(site: &Site) {
+    site.entry(ID_AND_N, "max_rejects = 1");
+    survives(site, 0, false, || {
+        site.write("archive", "a file is in the way");
+        (0..2).for_each(|_| site.says("load", 1, "cannot be archived yet"));
+        std::fs::remove_file(site.path("archive")).unwrap();
     });
 }
 
@@ -177,48 +175,46 @@ fn a_full_disk_changes_nothing() {
 }
 
 #[cfg(unix)]
-#[test]
-fn a_signal_stops_a_load_cleanly() {
+on_both!(a_signal_stops_a_load_cleanly);
+#[cfg(unix)]
+fn a_signal_stops_a_load_cleanly(site: &Site) {
     for name in ["INT", "TERM", "HUP"] {
-        on_both(|site| {
-            site.entry(ID_AND_N, "");
-            site.land("data.csv", numbered(0..100_000));
-            let loading = site.pause("load", "recorded");
-            signal(&loading, name);
-            crate::site::wait_for("the signal", || {
-                site.read("landfall.log").contains("asked to stop")
-            });
-            site.resume();
-            assert!(finish(loading, 1).contains("cancelled"));
-            assert_eq!(
-                (site.data("id"), site.staging_tables(), site.landing().len()),
-                (vec![], vec![], 1)
-            );
+        let site = &site.another();
+        site.entry(ID_AND_N, "");
+        site.land("data.csv", numbered(0..100_000));
+        let loading = site.pause("load", "recorded");
+        signal(&loading, name);
+        crate::site::wait_for("the signal", || {
+            site.read("landfall.log").contains("asked to stop")
         });
+        site.resume();
+        assert!(finish(loading, 1).contains("cancelled"));
+        assert_eq!(
+            (site.data("id"), site.staging_tables(), site.landing().len()),
+            (vec![], vec![], 1)
+        );
     }
 }
 
-#[test]
-fn a_locked_database_is_waited_for() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        site.load("data_1.csv", numbered(0..1));
-        site.land("data_2.csv", numbered(1..2));
-        let mut colleague = site.connect();
-        colleague
-            .begin(if site.server.is_some() {
-                "dbo.data"
-            } else {
-                ""
-            })
-            .unwrap();
-        let mut loading = site.command("load").spawn().unwrap();
-        crate::site::wait_for("the wait to be logged", || {
-            site.read("landfall.log").contains("waiting for")
-        });
-        assert!(loading.try_wait().unwrap().is_none());
-        colleague.commit().unwrap();
-        finish(loading, 0);
-        assert_eq!(site.data("id"), ["0", "1"]);
+on_both!(a_locked_database_is_waited_for);
+fn a_locked_database_is_waited_for(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.load("data_1.csv", numbered(0..1));
+    site.land("data_2.csv", numbered(1..2));
+    let mut colleague = site.connect();
+    colleague
+        .begin(if site.server.is_some() {
+            "dbo.data"
+        } else {
+            ""
+        })
+        .unwrap();
+    let mut loading = site.command("load").spawn().unwrap();
+    crate::site::wait_for("the wait to be logged", || {
+        site.read("landfall.log").contains("waiting for")
     });
+    assert!(loading.try_wait().unwrap().is_none());
+    colleague.commit().unwrap();
+    finish(loading, 0);
+    assert_eq!(site.data("id"), ["0", "1"]);
 }

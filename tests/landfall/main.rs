@@ -1,6 +1,7 @@
 //! Tests from outside: the real binary in temporary folders, and the console driven by keys.
 //!
-//! Those that go through `site::on_both` also run on SQL Server when `LANDFALL_TEST_SQL_SERVER` is set.
+//! A scenario under `on_both!` or `on_server!` has a test named `server`, which is ignored by default.
+//! To run those too, set `LANDFALL_TEST_SQL_SERVER` and use `cargo test -- --include-ignored`.
 
 mod ahead;
 mod commands;

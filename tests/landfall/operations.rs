@@ -2,39 +2,35 @@
 
 use crate::site::{ID_AND_N, Site, finish, numbered, on_both, wait_for};
 
-#[test]
-fn duplicates_and_resends_are_held() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        site.load("data_0301.csv", "id,n\n1,5\n");
-        site.land("data_0302.csv", "id,n\n1,5\n");
-        site.says("load", 1, "committed as data_0301.csv");
-        site.run("commit last", 1);
-        site.run("load --again", 0);
-        site.land("data_0301.csv", "id,n\n1,50\n");
-        site.says("load", 1, "reload 1 --with");
-        site.run("reload 1 --with landing/data_0301.csv", 0);
-        assert_eq!(site.data("n"), ["5", "50"]);
-        assert_eq!(
-            site.archived(),
-            ["data_0301.csv", "data_0301.load-4.csv", "data_0302.csv"]
-        );
-        site.says("reload 1", 1, "superseded by load 4");
-    });
+on_both!(duplicates_and_resends_are_held);
+fn duplicates_and_resends_are_held(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.load("data_0301.csv", "id,n\n1,5\n");
+    site.land("data_0302.csv", "id,n\n1,5\n");
+    site.says("load", 1, "committed as data_0301.csv");
+    site.run("commit last", 1);
+    site.run("load --again", 0);
+    site.land("data_0301.csv", "id,n\n1,50\n");
+    site.says("load", 1, "reload 1 --with");
+    site.run("reload 1 --with landing/data_0301.csv", 0);
+    assert_eq!(site.data("n"), ["5", "50"]);
+    assert_eq!(
+        site.archived(),
+        ["data_0301.csv", "data_0301.load-4.csv", "data_0302.csv"]
+    );
+    site.says("reload 1", 1, "superseded by load 4");
 }
 
-#[test]
-fn mended_rejects_belong_to_their_load() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "mode = \"replace\"\nskip_lines = 1");
-        site.land("data.csv", "Title\nid,n\n1,5\n2,x\n");
-        site.run("load --accept-rejects", 0);
-        site.load("data.load-1.rejects.csv", "id,n\n2,6\n");
-        assert_eq!(site.data("id, n"), ["1|5", "2|6"]);
-        site.says("undo 1", 0, "removed 2 rows");
-        site.run("reload 1 --accept-rejects", 0);
-        assert_eq!(site.data("id, n"), ["1|5"]);
-    });
+on_both!(mended_rejects_belong_to_their_load);
+fn mended_rejects_belong_to_their_load(site: &Site) {
+    site.entry(ID_AND_N, "mode = \"replace\"\nskip_lines = 1");
+    site.land("data.csv", "Title\nid,n\n1,5\n2,x\n");
+    site.run("load --accept-rejects", 0);
+    site.load("data.load-1.rejects.csv", "id,n\n2,6\n");
+    assert_eq!(site.data("id, n"), ["1|5", "2|6"]);
+    site.says("undo 1", 0, "removed 2 rows");
+    site.run("reload 1 --accept-rejects", 0);
+    assert_eq!(site.data("id, n"), ["1|5"]);
 }
 
 #[test]
@@ -79,55 +75,49 @@ fn nothing_comes_in_twice_by_way_of_a_mend_a_container_or_an_undone_load() {
     assert_eq!(site.data("id, n"), ["1|50", "8|8", "9|9"]);
 }
 
-#[test]
-fn reload_and_undo_refuse_what_they_cannot_do_exactly() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "mode = \"replace\"");
-        site.load("data_1.csv", "id,n\n1,5\n");
-        site.load("data_2.csv", "id,n\n2,6\n");
-        site.says("undo 2", 1, "cannot bring back");
-        site.says("reload 1", 1, "reload 2 instead");
-        site.sql("DROP TABLE data; CREATE TABLE data (id int, n int)");
-        site.entry(ID_AND_N, "");
-        site.load("data_3.csv", "id,n\n3,7\n");
-        site.says("reload 3", 1, "etl_load_id");
-        site.says("undo 3", 1, "etl_load_id");
-        assert_eq!(site.data("id"), ["3"]);
-    });
+on_both!(reload_and_undo_refuse_what_they_cannot_do_exactly);
+fn reload_and_undo_refuse_what_they_cannot_do_exactly(site: &Site) {
+    site.entry(ID_AND_N, "mode = \"replace\"");
+    site.load("data_1.csv", "id,n\n1,5\n");
+    site.load("data_2.csv", "id,n\n2,6\n");
+    site.says("undo 2", 1, "cannot bring back");
+    site.says("reload 1", 1, "reload 2 instead");
+    site.sql("DROP TABLE data; CREATE TABLE data (id int, n int)");
+    site.entry(ID_AND_N, "");
+    site.load("data_3.csv", "id,n\n3,7\n");
+    site.says("reload 3", 1, "etl_load_id");
+    site.says("undo 3", 1, "etl_load_id");
+    assert_eq!(site.data("id"), ["3"]);
 }
 
-#[test]
-fn a_replacement_neither_blanks_nor_shrinks_nor_goes_back_unasked() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "mode = \"replace\"");
-        site.load("data_2.csv", numbered(0..500));
-        for empty in ["", "id,n\n"] {
-            site.land("data_3.csv", empty);
-            site.run("load", 1);
-        }
-        site.says("commit last", 1, "allow_empty");
-        site.land("data_3.csv", numbered(0..249));
-        site.says("load", 1, "replace 500 rows with 249");
-        site.run("commit last", 0);
-        site.land("data_1.csv", numbered(0..300));
-        site.says("load", 1, "data_3.csv is already committed");
-        assert_eq!(site.data("COUNT(*)"), ["249"]);
-    });
+on_both!(a_replacement_neither_blanks_nor_shrinks_nor_goes_back_unasked);
+fn a_replacement_neither_blanks_nor_shrinks_nor_goes_back_unasked(site: &Site) {
+    site.entry(ID_AND_N, "mode = \"replace\"");
+    site.load("data_2.csv", numbered(0..500));
+    for empty in ["", "id,n\n"] {
+        site.land("data_3.csv", empty);
+        site.run("load", 1);
+    }
+    site.says("commit last", 1, "allow_empty");
+    site.land("data_3.csv", numbered(0..249));
+    site.says("load", 1, "replace 500 rows with 249");
+    site.run("commit last", 0);
+    site.land("data_1.csv", numbered(0..300));
+    site.says("load", 1, "data_3.csv is already committed");
+    assert_eq!(site.data("COUNT(*)"), ["249"]);
 }
 
-#[test]
-fn a_merge_waits_behind_any_earlier_file_that_is_held() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "mode = \"merge\"\nkey = [\"id\"]");
-        site.land("data_10.csv", "id,n\n1,10\n");
-        for held in ["id,size\n1,2\n", "id,n\n1,x\n"] {
-            site.land("data_2.csv", held);
-            site.says("load", 1, "waits for data_2.csv");
-        }
-        site.says("load data_10.csv", 1, "data_2.csv comes first");
-        site.load("data_2.csv", "id,n\n1,2\n");
-        assert_eq!(site.data("n"), ["10"]);
-    });
+on_both!(a_merge_waits_behind_any_earlier_file_that_is_held);
+fn a_merge_waits_behind_any_earlier_file_that_is_held(site: &Site) {
+    site.entry(ID_AND_N, "mode = \"merge\"\nkey = [\"id\"]");
+    site.land("data_10.csv", "id,n\n1,10\n");
+    for held in ["id,size\n1,2\n", "id,n\n1,x\n"] {
+        site.land("data_2.csv", held);
+        site.says("load", 1, "waits for data_2.csv");
+    }
+    site.says("load data_10.csv", 1, "data_2.csv comes first");
+    site.load("data_2.csv", "id,n\n1,2\n");
+    assert_eq!(site.data("n"), ["10"]);
 }
 
 #[test]
@@ -165,20 +155,18 @@ fn without_a_configuration_and_from_elsewhere_files_are_copied() {
     );
 }
 
-#[test]
-fn a_file_that_changed_or_vanished_after_staging_is_not_committed() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        site.land("data.csv", "id,n\n1,5\n");
-        site.run("stage", 0);
-        site.land("data.csv", "id,n\n1,6\n");
-        site.says("commit last", 1, "changed");
-        std::fs::remove_file(site.path("landing/data.csv")).unwrap();
-        site.says("commit last", 1, "vanished");
-        site.land("data.csv", "id,n\n1,5\n");
-        site.run("commit last", 0);
-        assert_eq!(site.data("n"), ["5"]);
-    });
+on_both!(a_file_that_changed_or_vanished_after_staging_is_not_committed);
+fn a_file_that_changed_or_vanished_after_staging_is_not_committed(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", "id,n\n1,5\n");
+    site.run("stage", 0);
+    site.land("data.csv", "id,n\n1,6\n");
+    site.says("commit last", 1, "changed");
+    std::fs::remove_file(site.path("landing/data.csv")).unwrap();
+    site.says("commit last", 1, "vanished");
+    site.land("data.csv", "id,n\n1,5\n");
+    site.run("commit last", 0);
+    assert_eq!(site.data("n"), ["5"]);
 }
 
 #[test]
@@ -220,29 +208,27 @@ fn a_new_file_of_the_same_name_is_not_archived_in_the_old_ones_place() {
     }
 }
 
-#[test]
-fn colleagues_load_each_file_once_and_losing_a_race_is_no_error() {
-    on_both(|site| {
-        site.entry(ID_AND_N, "");
-        (0..24).for_each(|file| {
-            site.land(
-                &format!("data_{file}.csv"),
-                numbered(file * 100..file * 100 + 100),
-            )
-        });
-        let runs: Vec<_> = (0..3)
-            .map(|_| site.command("load").spawn().unwrap())
-            .collect();
-        runs.into_iter().for_each(|run| _ = finish(run, 0));
-        assert_eq!(
-            (
-                site.data("COUNT(*), COUNT(DISTINCT id)"),
-                site.archived().len(),
-                site.landing()
-            ),
-            (vec!["2400|2400".to_owned()], 24, vec![])
-        );
+on_both!(colleagues_load_each_file_once_and_losing_a_race_is_no_error);
+fn colleagues_load_each_file_once_and_losing_a_race_is_no_error(site: &Site) {
+    site.entry(ID_AND_N, "");
+    (0..24).for_each(|file| {
+        site.land(
+            &format!("data_{file}.csv"),
+            numbered(file * 100..file * 100 + 100),
+        )
     });
+    let runs: Vec<_> = (0..3)
+        .map(|_| site.command("load").spawn().unwrap())
+        .collect();
+    runs.into_iter().for_each(|run| _ = finish(run, 0));
+    assert_eq!(
+        (
+            site.data("COUNT(*), COUNT(DISTINCT id)"),
+            site.archived().len(),
+            site.landing()
+        ),
+        (vec!["2400|2400".to_owned()], 24, vec![])
+    );
 }
 
 #[cfg(unix)]

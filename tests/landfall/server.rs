@@ -209,116 +209,108 @@ fn a_refused_or_dropped_connection_is_said_plainly_and_leaks_nothing() {
     site.says("preview data.csv", 0, "id");
 }
 
-#[test]
-fn a_connection_cut_in_a_bulk_load_or_in_a_commit_loads_the_file_once() {
+on_server!(a_connection_cut_in_a_bulk_load_or_in_a_commit_loads_the_file_once);
+fn a_connection_cut_in_a_bulk_load_or_in_a_commit_loads_the_file_once(site: &Site) {
     for (point, bytes) in [
         ("recorded", 200_000),
         ("rows moved", 0),
         ("before commit", 0),
     ] {
-        on_server(|site| {
-            site.entry(ID_AND_N, "");
-            site.land("data.csv", numbered(0..50_000));
-            let (budget, loading) = (
-                through_a_relay(site, usize::MAX),
-                site.pause("load --config relayed.toml", point),
-            );
-            budget.store(bytes, SeqCst);
-            site.resume();
-            assert!(
-                finish(loading, 0).contains("committed  data.csv: 50,000 rows"),
-                "{point}"
-            );
-            assert!(
-                site.read("landfall.log").contains("trying again"),
-                "{point}"
-            );
-            assert_eq!(
-                (
-                    site.data("COUNT(*)"),
-                    site.staging_tables(),
-                    site.archived().len()
-                ),
-                (vec!["50000".to_owned()], vec![], 1),
-                "{point}"
-            );
-        });
+        let site = &site.another();
+        site.entry(ID_AND_N, "");
+        site.land("data.csv", numbered(0..50_000));
+        let (budget, loading) = (
+            through_a_relay(site, usize::MAX),
+            site.pause("load --config relayed.toml", point),
+        );
+        budget.store(bytes, SeqCst);
+        site.resume();
+        assert!(
+            finish(loading, 0).contains("committed  data.csv: 50,000 rows"),
+            "{point}"
+        );
+        assert!(
+            site.read("landfall.log").contains("trying again"),
+            "{point}"
+        );
+        assert_eq!(
+            (
+                site.data("COUNT(*)"),
+                site.staging_tables(),
+                site.archived().len()
+            ),
+            (vec!["50000".to_owned()], vec![], 1),
+            "{point}"
+        );
     }
 }
 
-#[test]
-fn rows_that_change_on_the_server_fail_the_load() {
-    on_server(|site| {
-        site.entry(ID_AND_N, "");
-        site.land("data.csv", numbered(0..10));
-        let loading = site.pause("load", "rows sent");
-        site.sql("UPDATE landfall.stage_1 SET c2 = c2 + 1 WHERE c1 = 3");
-        site.resume();
-        assert!(finish(loading, 1).contains("control totals"));
-        site.run("commit last", 1);
-        assert_eq!(site.data("id"), [""; 0]);
-    });
+on_server!(rows_that_change_on_the_server_fail_the_load);
+fn rows_that_change_on_the_server_fail_the_load(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", numbered(0..10));
+    let loading = site.pause("load", "rows sent");
+    site.sql("UPDATE landfall.stage_1 SET c2 = c2 + 1 WHERE c1 = 3");
+    site.resume();
+    assert!(finish(loading, 1).contains("control totals"));
+    site.run("commit last", 1);
+    assert_eq!(site.data("id"), [""; 0]);
 }
 
 #[cfg(unix)]
-#[test]
-fn a_blocked_commit_says_so_and_can_be_cancelled() {
-    on_server(|site| {
-        site.sql("CREATE TABLE data (id int, n int); INSERT INTO data VALUES (1, 1)");
-        site.entry(ID_AND_N, "mode = \"merge\"\nkey = [\"id\"]");
-        site.land("data.csv", "id,n\n1,5\n");
-        site.run("stage", 0);
-        let mut colleague = site.connect();
-        colleague
-            .begin("other work")
-            .and_then(|()| colleague.execute("UPDATE data SET n = 2", &[]))
-            .unwrap();
-        let committing = site.command("commit last").spawn().unwrap();
-        wait_for("the wait to be logged", || {
-            site.read("landfall.log")
-                .contains("waiting for a lock held by session")
-        });
-        crate::crashes::signal(&committing, "INT");
-        assert!(finish(committing, 1).contains("cancelled"));
-        colleague.commit().unwrap();
-        assert_eq!(site.data("n"), ["2"]);
-        wait_for("the next commit", || {
-            site.command("commit last")
-                .output()
-                .unwrap()
-                .status
-                .success()
-                && site.data("n") == ["5"]
-        });
+on_server!(a_blocked_commit_says_so_and_can_be_cancelled);
+#[cfg(unix)]
+fn a_blocked_commit_says_so_and_can_be_cancelled(site: &Site) {
+    site.sql("CREATE TABLE data (id int, n int); INSERT INTO data VALUES (1, 1)");
+    site.entry(ID_AND_N, "mode = \"merge\"\nkey = [\"id\"]");
+    site.land("data.csv", "id,n\n1,5\n");
+    site.run("stage", 0);
+    let mut colleague = site.connect();
+    colleague
+        .begin("other work")
+        .and_then(|()| colleague.execute("UPDATE data SET n = 2", &[]))
+        .unwrap();
+    let committing = site.command("commit last").spawn().unwrap();
+    wait_for("the wait to be logged", || {
+        site.read("landfall.log")
+            .contains("waiting for a lock held by session")
+    });
+    crate::crashes::signal(&committing, "INT");
+    assert!(finish(committing, 1).contains("cancelled"));
+    colleague.commit().unwrap();
+    assert_eq!(site.data("n"), ["2"]);
+    wait_for("the next commit", || {
+        site.command("commit last")
+            .output()
+            .unwrap()
+            .status
+            .success()
+            && site.data("n") == ["5"]
     });
 }
 
-#[test]
-fn a_table_made_after_staging_numbers_the_rows_in_the_files_order() {
-    on_server(|site| {
-        site.entry(ID_AND_N, "lineage = []");
-        site.land("data.csv", "id,n\n9,1\n7,2\n");
-        site.run("stage", 0);
-        site.sql("CREATE TABLE data (number int IDENTITY, id int, n int)");
-        site.run("commit last", 0);
-        assert_eq!(site.data("number, id"), ["1|9", "2|7"]);
-    });
+on_server!(a_table_made_after_staging_numbers_the_rows_in_the_files_order);
+fn a_table_made_after_staging_numbers_the_rows_in_the_files_order(site: &Site) {
+    site.entry(ID_AND_N, "lineage = []");
+    site.land("data.csv", "id,n\n9,1\n7,2\n");
+    site.run("stage", 0);
+    site.sql("CREATE TABLE data (number int IDENTITY, id int, n int)");
+    site.run("commit last", 0);
+    assert_eq!(site.data("number, id"), ["1|9", "2|7"]);
 }
 
-#[test]
-fn code_pages_and_collations_are_the_servers() {
-    on_server(|site| {
-        site.sql("CREATE TABLE data (code varchar(9) COLLATE Latin1_General_CI_AS PRIMARY KEY)");
-        site.entry(&["code nvarchar(9)"], "");
-        site.land("data.csv", "code\ncafé\nCAFÉ\n水\n");
-        site.run("load --accept-rejects", 0);
-        assert_eq!(
-            (site.errors(), site.data("code")),
-            (
-                vec!["3 code".to_owned(), "4 code".to_owned()],
-                vec!["café".to_owned()]
-            )
-        );
-        site.says("doctor", 0, "can read and insert into dbo.data");
-    });
+on_server!(code_pages_and_collations_are_the_servers);
+fn code_pages_and_collations_are_the_servers(site: &Site) {
+    site.sql("CREATE TABLE data (code varchar(9) COLLATE Latin1_General_CI_AS PRIMARY KEY)");
+    site.entry(&["code nvarchar(9)"], "");
+    site.land("data.csv", "code\ncafé\nCAFÉ\n水\n");
+    site.run("load --accept-rejects", 0);
+    assert_eq!(
+        (site.errors(), site.data("code")),
+        (
+            vec!["3 code".to_owned(), "4 code".to_owned()],
+            vec!["café".to_owned()]
+        )
+    );
+    site.says("doctor", 0, "can read and insert into dbo.data");
 }

@@ -3,9 +3,51 @@
 use landfall::config::{Config, Database};
 use landfall::progress::Progress;
 use landfall::target::{self, Access, Target};
+use serde_json::Value;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
+
+/// Makes the tests `scenario::sqlite` and `scenario::server` of a `fn scenario(site: &Site)`.
+macro_rules! on_both {
+    ($scenario:ident) => {
+        mod $scenario {
+            #[test]
+            fn sqlite() {
+                super::$scenario(&$crate::site::Site::new());
+            }
+
+            #[test]
+            #[ignore = "needs LANDFALL_TEST_SQL_SERVER"]
+            fn server() {
+                super::$scenario(&$crate::site::Site::with_server());
+            }
+        }
+    };
+}
+
+/// Makes the test `scenario::server` of a `fn scenario(site: &Site)`.
+macro_rules! on_server {
+    ($scenario:ident) => {
+        mod $scenario {
+            #[test]
+            #[ignore = "needs LANDFALL_TEST_SQL_SERVER"]
+            fn server() {
+                super::$scenario(&$crate::site::Site::with_server());
+            }
+        }
+    };
+}
+
+pub(crate) use {on_both, on_server};
+
+/// The columns of the files that [`numbered`] makes.
+pub const ID_AND_N: &[&str] = &["id int", "n int"];
+
+/// An empty list of rows, files or tables, to compare with.
+pub const NOTHING: [&str; 0] = [];
 
 pub struct Site {
     folder: tempfile::TempDir,
@@ -14,60 +56,32 @@ pub struct Site {
     database: String,
 }
 
-pub fn server() -> Option<String> {
-    std::env::var("LANDFALL_TEST_SQL_SERVER")
-        .ok()
-        .filter(|connection| !connection.is_empty())
-}
-
-pub fn on_both(test: impl Fn(&Site)) {
-    test(&Site::new());
-    on_server(test);
-}
-
-pub fn on_server(test: impl Fn(&Site)) {
-    server()
-        .into_iter()
-        .for_each(|connection| test(&Site::on(Some(connection))));
-}
-
-/// Babelfish cannot make or drop two databases at once.
-fn on_master(sql: &str) -> landfall::error::Result<u64> {
-    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = TURN.lock();
-    target::open(
-        &Database::SqlServer(format!("{};Database=master", server().unwrap())),
-        None,
-        Access::Write,
-        Progress::default(),
-    )?
-    .execute(sql, &[])
-}
-
-pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(
-            started.elapsed() < Duration::from_secs(40),
-            "waited in vain for {what}"
-        );
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
 impl Site {
+    /// A site whose database is a SQLite file.
     pub fn new() -> Self {
-        Self::on(None)
+        Self::create(false)
     }
 
-    fn on(server: Option<String>) -> Self {
+    /// A site with a database of its own on the test server.
+    pub fn with_server() -> Self {
+        Self::create(true)
+    }
+
+    /// A fresh site on the same kind of database, for the next row of a table of cases.
+    pub fn another(&self) -> Self {
+        Self::create(self.server.is_some())
+    }
+
+    fn create(is_on_server: bool) -> Self {
         let database = format!("landfall_test_{}", fastrand::u32(..));
-        server
-            .iter()
-            .for_each(|_| _ = on_master(&format!("CREATE DATABASE {database}")).unwrap());
+        let mut server = None;
+        if is_on_server {
+            server = Some(format!("{};Database={database}", test_server()));
+            on_master(&format!("CREATE DATABASE {database}")).unwrap();
+        }
         let site = Self {
             folder: tempfile::tempdir().unwrap(),
-            server: server.map(|connection| format!("{connection};Database={database}")),
+            server,
             database,
         };
         std::fs::create_dir(site.path("landing")).unwrap();
@@ -83,55 +97,42 @@ impl Site {
         Config::read(Some(&self.path("landfall.toml"))).unwrap()
     }
 
+    /// Writes landfall.toml. Files need no time to settle unless the settings say so.
     pub fn configure(&self, settings: &str) {
-        let settle = if settings.contains("settle") {
-            ""
-        } else {
-            "settle = \"0s\""
-        };
-        let target = self.server.as_ref().map_or(String::new(), |connection| {
-            format!(
-                "[target]\nsql_server = {}",
-                toml::Value::from(connection.as_str())
-            )
-        });
-        self.write("landfall.toml", format!("{settle}\n{settings}\n{target}"));
+        let mut text = String::new();
+        if !settings.contains("settle") {
+            text += "settle = \"0s\"";
+        }
+        text += &format!("\n{settings}\n");
+        if let Some(connection) = &self.server {
+            let connection = toml::Value::from(connection.as_str());
+            text += &format!("[target]\nsql_server = {connection}");
+        }
+        self.write("landfall.toml", text);
     }
 
-    /// An entry for `data*` files and the table `data`. A column is `name type`, or TOML in braces.
+    /// Writes a control file with one entry, for `data*` files and the table `data`.
     pub fn entry(&self, columns: &[&str], options: &str) {
-        let column =
-            |column: &&str| match column.split_once(' ').filter(|_| !column.starts_with('{')) {
-                Some((name, sql_type)) => format!("{{ name = \"{name}\", type = \"{sql_type}\" }}"),
-                None => (*column).to_owned(),
-            };
-        let columns = columns.iter().map(column).collect::<Vec<_>>().join(", ");
-        self.write(
-            "control.toml",
-            format!(
-                "[[entry]]\nmatch = \"data*\"\ntable = \"data\"\n{options}\ncolumns = [{columns}]\n"
-            ),
-        );
+        self.write("control.toml", entry_text("data", columns, options));
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// The file's text, or nothing if it is not there.
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
     /// A whole file, written an hour ago, appears in the landing folder.
     pub fn land(&self, name: &str, content: impl AsRef<[u8]>) {
-        self.write("incoming", content);
-        std::fs::File::options()
-            .append(true)
-            .open(self.path("incoming"))
-            .unwrap()
-            .set_modified(SystemTime::now() - Duration::from_secs(3600))
-            .unwrap();
-        std::fs::rename(self.path("incoming"), self.path("landing").join(name)).unwrap();
+        let incoming = self.path("incoming");
+        std::fs::write(&incoming, content).unwrap();
+        let file = std::fs::File::options().append(true).open(&incoming);
+        let an_hour_ago = SystemTime::now() - Duration::from_secs(3600);
+        file.unwrap().set_modified(an_hour_ago).unwrap();
+        std::fs::rename(incoming, self.path("landing").join(name)).unwrap();
     }
 
     pub fn command(&self, line: &str) -> Command {
@@ -139,8 +140,7 @@ impl Site {
         command
             .args(line.split_whitespace())
             .current_dir(self.folder.path())
-            .env_remove("LANDFALL_PASSWORD");
-        command
+            .env_remove("LANDFALL_PASSWORD")
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -162,6 +162,16 @@ impl Site {
         );
     }
 
+    /// Runs a command with `--json` and returns the object on each line.
+    #[track_caller]
+    pub fn json(&self, line: &str, status: i32) -> Vec<Value> {
+        let said = self.run(&format!("{line} --json"), status);
+        said.lines()
+            .map(|line| serde_json::from_str(line).expect(line))
+            .collect()
+    }
+
+    /// Lands a file and loads it, which must go well.
     #[track_caller]
     pub fn load(&self, name: &str, content: impl AsRef<[u8]>) {
         self.land(name, content);
@@ -170,14 +180,10 @@ impl Site {
 
     /// Starts a command, which waits at a crash point until `resume`.
     pub fn pause(&self, line: &str, point: &str) -> Child {
-        let child = self
-            .command(line)
-            .env(
-                "LANDFALL_CRASH_AT",
-                format!("{point}:{}", self.path("go").display()),
-            )
-            .spawn()
-            .unwrap();
+        let wait_there = format!("{point}:{}", self.path("go").display());
+        let mut command = self.command(line);
+        command.env("LANDFALL_CRASH_AT", wait_there);
+        let child = command.spawn().unwrap();
         wait_for(point, || self.path("go.reached").exists());
         child
     }
@@ -187,13 +193,8 @@ impl Site {
     }
 
     pub fn connect(&self) -> Box<dyn Target> {
-        target::open(
-            &self.config().target,
-            None,
-            Access::Write,
-            Progress::default(),
-        )
-        .unwrap()
+        let database = self.config().target;
+        target::open(&database, None, Access::Write, Progress::default()).unwrap()
     }
 
     #[track_caller]
@@ -204,19 +205,8 @@ impl Site {
     /// Sorted, with `|` between the cells.
     #[track_caller]
     pub fn rows(&self, select: &str) -> Vec<String> {
-        let spell = |row: target::Row| {
-            (0..row.0.len())
-                .map(|index| row.optional_text(index).unwrap_or("NULL".into()))
-                .collect::<Vec<_>>()
-                .join("|")
-        };
-        let mut rows: Vec<String> = self
-            .connect()
-            .rows(select, &[])
-            .unwrap()
-            .into_iter()
-            .map(spell)
-            .collect();
+        let rows = self.connect().rows(select, &[]).unwrap();
+        let mut rows: Vec<String> = rows.iter().map(row_text).collect();
         rows.sort();
         rows
     }
@@ -224,20 +214,19 @@ impl Site {
     /// Some columns of the table `data`; no rows if it is not there.
     #[track_caller]
     pub fn data(&self, columns: &str) -> Vec<String> {
-        let exists = self
-            .connect()
-            .tables(None)
-            .unwrap()
-            .contains(&"data".into());
-        if exists {
-            self.rows(&format!("SELECT {columns} FROM data"))
-        } else {
-            Vec::new()
+        let tables = self.connect().tables(None).unwrap();
+        if !tables.contains(&"data".into()) {
+            return Vec::new();
         }
+        self.rows(&format!("SELECT {columns} FROM data"))
     }
 
+    /// The name in SQL of one of Landfall's own tables.
     pub fn own(&self, table: &str) -> String {
-        self.connect().own(table)
+        match self.server {
+            Some(_) => format!("[landfall].[{table}]"),
+            None => format!("landfall_{table}"),
+        }
     }
 
     pub fn staging_tables(&self) -> Vec<String> {
@@ -250,85 +239,140 @@ impl Site {
     /// The last load's errors as `line column`.
     #[track_caller]
     pub fn errors(&self) -> Vec<String> {
-        let spell = |error: serde_json::Value| {
-            format!(
-                "{} {}",
-                error["line"],
-                error["column"].as_str().unwrap_or("-")
-            )
-        };
-        self.run("errors last --json", 0)
-            .lines()
-            .map(|line| spell(serde_json::from_str(line).unwrap()))
-            .collect()
+        let mut places = Vec::new();
+        for error in self.json("errors last", 0) {
+            let column = error["column"].as_str().unwrap_or("-");
+            places.push(format!("{} {column}", error["line"]));
+        }
+        places
     }
 
+    /// The names of the files in the landing folder.
     pub fn landing(&self) -> Vec<String> {
-        files_in(&self.path("landing"))
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect()
+        names_of(&files_in(&self.path("landing")))
     }
 
+    /// The name and the content of each file in the archive.
     pub fn archive(&self) -> Vec<(String, Vec<u8>)> {
-        files_in(&self.config().archive)
+        let mut files = Vec::new();
+        for path in files_in(&self.config().archive) {
+            let content = std::fs::read(&path).unwrap_or_default();
+            files.push((name_of(&path), content));
+        }
+        files.sort();
+        files
     }
 
+    /// The names of the files in the archive.
     pub fn archived(&self) -> Vec<String> {
-        self.archive().into_iter().map(|(name, _)| name).collect()
+        names_of(&files_in(&self.config().archive))
     }
-}
-
-#[track_caller]
-pub fn finish(child: Child, status: i32) -> String {
-    let output = child.wait_with_output().unwrap();
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert_eq!(output.status.code(), Some(status), "{said}");
-    said
-}
-
-fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let paths = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let content = |path: &Path| {
-        path.is_file()
-            .then(|| std::fs::read(path).ok())
-            .flatten()
-            .unwrap_or_default()
-    };
-    let mut files: Vec<_> = paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_in(&path)
-            } else {
-                vec![(
-                    path.file_name().unwrap().to_string_lossy().into(),
-                    content(&path),
-                )]
-            }
-        })
-        .collect();
-    files.sort();
-    files
 }
 
 impl Drop for Site {
     fn drop(&mut self) {
-        self.server
-            .iter()
-            .for_each(|_| _ = on_master(&format!("DROP DATABASE {}", self.database)));
+        if self.server.is_none() {
+            return;
+        }
+        if let Err(error) = on_master(&format!("DROP DATABASE {}", self.database)) {
+            eprintln!("{} is left on the server: {error}", self.database);
+        }
     }
 }
 
-/// `id,n` and a row for each number.
-pub fn numbered(rows: std::ops::Range<u32>) -> String {
-    rows.fold("id,n\n".to_owned(), |text, id| {
-        text + &format!("{id},{}\n", id % 7)
-    })
+/// An entry for the files `table*`. A column is `name type`, or TOML in braces.
+pub fn entry_text(table: &str, columns: &[&str], options: &str) -> String {
+    let columns: Vec<String> = columns.iter().copied().map(column_text).collect();
+    let columns = columns.join(", ");
+    format!(
+        "[[entry]]\nmatch = \"{table}*\"\ntable = \"{table}\"\n{options}\ncolumns = [{columns}]\n"
+    )
 }
 
-pub const ID_AND_N: &[&str] = &["id int", "n int"];
+/// `id,n` and a row for each number.
+pub fn numbered(ids: Range<u32>) -> String {
+    let mut text = "id,n\n".to_owned();
+    for id in ids {
+        text += &format!("{id},{}\n", id % 7);
+    }
+    text
+}
+
+/// Waits for a command to end, checks its exit status and returns all that it said.
+#[track_caller]
+pub fn finish(child: Child, status: i32) -> String {
+    let output = child.wait_with_output().unwrap();
+    let said = [output.stdout, output.stderr].concat();
+    let said = String::from_utf8_lossy(&said).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{said}");
+    said
+}
+
+#[track_caller]
+pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
+    const PATIENCE: Duration = Duration::from_secs(40);
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Everything but folders, in a folder and below it.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else {
+        return Vec::new();
+    };
+    let mut files = Vec::new();
+    for entry in entries.flatten() {
+        let path = entry.path();
+        if path.is_dir() {
+            files.extend(files_in(&path));
+        } else {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap().to_string_lossy().into_owned()
+}
+
+fn names_of(paths: &[PathBuf]) -> Vec<String> {
+    let mut names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
+    names.sort();
+    names
+}
+
+fn column_text(column: &str) -> String {
+    if column.starts_with('{') {
+        return column.to_owned();
+    }
+    let (name, sql_type) = column.split_once(' ').expect("a name and a type");
+    format!("{{ name = \"{name}\", type = \"{sql_type}\" }}")
+}
+
+fn row_text(row: &target::Row) -> String {
+    let cells: Vec<String> = (0..row.0.len())
+        .map(|index| row.optional_text(index).unwrap_or("NULL".into()))
+        .collect();
+    cells.join("|")
+}
+
+fn test_server() -> String {
+    match std::env::var("LANDFALL_TEST_SQL_SERVER") {
+        Ok(connection) if !connection.is_empty() => connection,
+        _ => panic!("this test needs a server: set LANDFALL_TEST_SQL_SERVER (docs/sql-server.md)"),
+    }
+}
+
+fn on_master(sql: &str) -> landfall::error::Result<u64> {
+    // Babelfish cannot make or drop two databases at once.
+    static TURN: Mutex<()> = Mutex::new(());
+    let master = Database::SqlServer(format!("{};Database=master", test_server()));
+    let _turn = TURN.lock();
+    let mut connection = target::open(&master, None, Access::Write, Progress::default())?;
+    connection.execute(sql, &[])
+}

@@ -325,7 +325,7 @@ impl Context {
         let destination = session.destination(entry)?;
         self.progress
             .start(&item.label(), "checking", item.file.stamp.size);
-        let mut plan = Plan::new(item, entry, &destination, false, &self.progress)?;
+        let mut plan = Plan::new(&item.input()?, entry, &destination, false, &self.progress)?;
         plan.refuse_if_objected()?;
         plan.correct(&session.corrections_of(item)?);
         Ok((plan, destination))
@@ -353,9 +353,10 @@ impl Context {
                     Ok((
                         load::check(&mut plan, &self.progress)?,
                         plan.unchecked(&destination),
+                        plan.entry,
                     ))
                 });
-            let (checked, unchecked) = match checked {
+            let (checked, unchecked, entry) = match checked {
                 Err(error) if error.stops_the_run() => return Err(error),
                 Err(problem) => {
                     self.needs_operator = true;
@@ -367,10 +368,10 @@ impl Context {
                 }
                 Ok(checked) => checked,
             };
-            let (ok, counts) = (checked.holds.is_empty(), checked.counts);
+            let holds = load::content_holds(&entry, &checked);
+            let (ok, counts) = (holds.is_empty(), checked.counts);
             self.needs_operator |= !ok;
-            let others = checked
-                .holds
+            let others = holds
                 .iter()
                 .filter(|hold| !matches!(hold, load::Hold::Rejects(_)))
                 .map(|hold| format!("; {hold}"));
@@ -460,7 +461,7 @@ impl Context {
                 nullable: column.nullable,
             })
         };
-        let columns = control::Binding::new(&entry, layout, item.own_name())?
+        let columns = control::Binding::new(&entry, layout, &item.original_name())?
             .columns
             .into_iter()
             .filter_map(column)

@@ -99,8 +99,12 @@ impl Config {
     }
 
     pub fn parse(file: &Path, text: &str) -> Result<Self> {
-        let slip =
-            |error| slips::in_file(file, text, &error, &["control_table", "existing_tables"]);
+        let slip = |error| {
+            Error::Setup(
+                slips::TomlFile::new(file, text)
+                    .explain(&error, &["control_table", "existing_tables"]),
+            )
+        };
         let mut document = toml::de::DeTable::parse(text).map_err(slip)?;
         let control_table = Section::take(&mut document, file, text)?;
         let existing_tables = Section::take(&mut document, file, text)?;
@@ -110,12 +114,11 @@ impl Config {
             .iter()
             .find_map(|mask| globset::Glob::new(mask).err())
         {
-            return Err(slips::at(
-                file,
-                text,
-                text.find("include").unwrap_or(0),
+            return Err(Error::Setup(slips::TomlFile::new(file, text).at_word(
+                "include",
+                0..text.len(),
                 &error.to_string(),
-            ));
+            )));
         }
         let folder = file.parent().unwrap_or(Path::new(""));
         let target = match &config.target {

@@ -2,7 +2,7 @@
 
 use crate::control::{Entry, Origin, slips};
 use crate::convert::SqlType;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
@@ -97,11 +97,9 @@ impl<Own: Keys> Section<Own> {
         };
         let span = section.span();
         let wrong = |problem: &str| {
-            slips::at(
-                file,
-                text,
-                span.start,
-                &format!("[{}] {problem}", Own::SECTION),
+            Error::Setup(
+                slips::TomlFile::new(file, text)
+                    .at(span.start, &format!("[{}] {problem}", Own::SECTION)),
             )
         };
         let DeValue::Table(table) = section.into_inner() else {
@@ -119,7 +117,7 @@ impl<Own: Keys> Section<Own> {
         {
             return Err(wrong(&format!("takes no `{key}`")));
         }
-        let slip = |error| slips::in_file(file, text, &error, Own::OWN);
+        let slip = |error| Error::Setup(slips::TomlFile::new(file, text).explain(&error, Own::OWN));
         let mut options =
             Entry::deserialize(Deserializer::from(Spanned::new(span.clone(), options)))
                 .map_err(slip)?;

@@ -92,7 +92,9 @@ impl App {
             .review
             .as_ref()
             .map(|review| &review.holds[..])
-            .or(checked.map(|checked| &checked.holds[..]))
+            .or(checked
+                .and(self.subject.as_ref())
+                .map(|subject| &subject.holds[..]))
             .unwrap_or(&[])
     }
 
@@ -157,7 +159,7 @@ impl App {
             let is_current = editing
                 .saved
                 .as_ref()
-                .is_some_and(|saved| saved.fingerprint() == review.detail.saved_entry);
+                .is_some_and(|saved| crate::load::fingerprint(saved) == review.detail.saved_entry);
             if let Some(saved) = editing.saved.clone().filter(|_| {
                 is_current
                     && review.detail.is_edited
@@ -465,7 +467,9 @@ impl App {
             .column_mut(column)
             .map(|column| column.sql_type)
             .filter(|_| fix.widens);
-        match widened.and_then(|to| subject.destination.widening(&fix.entry, column, to)) {
+        match widened.and_then(|to| {
+            crate::load::widening(&self.config, &subject.destination, &fix.entry, column, to)
+        }) {
             Some(Ok(statement)) => {
                 let lines = [
                     format!(

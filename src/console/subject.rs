@@ -27,6 +27,7 @@ pub(super) struct Subject {
     pub findings: Vec<Finding>,
     /// Of the whole file, by the entry as it is now.
     pub checked: Option<Result<Checked>>,
+    pub holds: Vec<load::Hold>,
     /// With the layout that it is for, from when it is asked for.
     pub profile: Option<(Layout, Option<Arc<FileProfile>>)>,
     pub grid: Grid,
@@ -131,7 +132,7 @@ impl Subject {
             self.corrections.clone(),
         );
         move |progress| {
-            let mut plan = Plan::new(&item, &entry, &destination, widens, progress)?;
+            let mut plan = Plan::new(&item.input()?, &entry, &destination, widens, progress)?;
             plan.correct(&corrections);
             Ok(plan)
         }
@@ -210,11 +211,12 @@ impl App {
                 .remove(&item.label())
                 .unwrap_or_else(|| Editing::of(item.entry())),
             item,
-            destination: Destination::unknown(&self.config),
+            destination: load::unknown_destination(&self.config),
             corrections: Vec::new(),
             view: None,
             findings: Vec::new(),
             checked: None,
+            holds: Vec::new(),
             profile: None,
             grid: Grid::default(),
             mapping: Cursor::default(),
@@ -306,6 +308,9 @@ impl App {
             }));
             let mut plan = plan?;
             let checked = load::check(&mut plan, &worker.progress);
+            let holds = checked.as_ref().map_or(Vec::new(), |checked| {
+                load::content_holds(&plan.entry, checked)
+            });
             reply(move |app| {
                 // The whole file may have settled what its start left open.
                 let reads_alike = |old: &Arc<Plan>| {
@@ -326,9 +331,10 @@ impl App {
                         findings,
                     );
                 }
-                app.subject
-                    .iter_mut()
-                    .for_each(|subject| subject.checked = Some(checked.clone()));
+                if let Some(subject) = &mut app.subject {
+                    subject.checked = Some(checked);
+                    subject.holds = holds;
+                }
             })
         });
     }

@@ -207,7 +207,7 @@ fn list(
     let entries = match old.is_known && old.problem.is_none() && made_from == old.made_from {
         true => Ok(old.entries.clone()),
         false => control::file::read(&config.control)
-            .and_then(|own| Entries::new(own, records.entries.clone())),
+            .and_then(|own| Entries::new(own, records.entries.clone(), Vec::new())),
     };
     let mut problem = entries.as_ref().err().map(Error::to_string);
     let entries = entries.unwrap_or_else(|_| old.entries.clone());

@@ -1,6 +1,6 @@
 //! Which field of a file feeds each column of an entry, and how the two differ.
 
-use super::{Column, Entry, FromField, names};
+use super::{Column, Entry, FromField};
 use crate::convert::SqlType;
 use crate::error::{Result, refuse};
 use crate::source::Layout;
@@ -379,10 +379,9 @@ fn constant(column: &Column, file_name: &str) -> Result<String> {
     let Some(pattern) = &column.from_name else {
         return Ok(column.constant().unwrap_or_default());
     };
-    let name = names::rejects_of(file_name).map_or(file_name.to_owned(), |(_, original)| original);
     match regex::Regex::new(pattern)
         .ok()
-        .and_then(|pattern| Some(pattern.captures(&name)?.get(1)?.as_str().to_owned()))
+        .and_then(|pattern| Some(pattern.captures(file_name)?.get(1)?.as_str().to_owned()))
     {
         Some(found) => Ok(found),
         None => refuse!(

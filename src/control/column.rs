@@ -62,6 +62,12 @@ impl Column {
         }
     }
 
+    /// Its name, its type, and the options that differ from their defaults.
+    pub(super) fn options(&self) -> serde_json::Value {
+        let plain = Self::new(&self.name, self.sql_type);
+        super::stored::changed_fields(self, &plain, &["name", "type"])
+    }
+
     /// Whether its cells are in the file's records.
     pub fn is_field(&self) -> bool {
         self.value.is_none() && self.from_name.is_none()

@@ -1,5 +1,6 @@
 //! An entry: which files go to which table, and how.
 
+use super::stored::changed_fields;
 use super::{Column, FromField};
 use crate::convert::{Conventions, DateOrder, DecimalMark, Length, SqlType};
 use crate::source::detect::Hints;
@@ -46,6 +47,8 @@ pub struct Entry {
     pub check_sql: Option<String>,
     pub before_sql: Option<String>,
     pub after_sql: Option<String>,
+    /// Takes back what `before_sql` and `after_sql` did. Empty says that nothing is needed.
+    pub undo_sql: Option<String>,
     pub keep_raw: bool,
     pub columns: Vec<Column>,
     #[serde(skip)]
@@ -138,10 +141,29 @@ impl Entry {
         }
     }
 
-    /// Changes whenever the entry, or its format file, does.
-    pub fn fingerprint(&self) -> String {
-        let text = serde_json::to_string(self).unwrap_or_default() + &format!("{:?}", self.format);
-        blake3::hash(text.as_bytes()).to_hex()[..24].to_owned()
+    /// The options that differ from their defaults. A new option changes nothing in it.
+    pub fn options(&self) -> serde_json::Value {
+        let mut options = changed_fields(self, &Self::default(), &[]);
+        if let Some(columns) = options.get_mut("columns") {
+            *columns = self.columns.iter().map(Column::options).collect();
+        }
+        options
+    }
+
+    /// The reverse of [`Self::options`]. Options that are given with their defaults do no harm.
+    pub fn from_options(options: &serde_json::Value) -> Result<Self, String> {
+        Self::deserialize(options).map_err(|error| error.to_string())
+    }
+
+    /// What the format file says, in a spelling that later releases keep.
+    pub fn format_text(&self) -> Option<String> {
+        self.format.as_deref().map(super::stored::format_text)
+    }
+
+    /// Whether a commit runs statements of the site's own.
+    pub fn has_site_sql(&self) -> bool {
+        let mut statements = [&self.before_sql, &self.after_sql].into_iter().flatten();
+        statements.any(|sql| !sql.trim().is_empty())
     }
 
     pub fn conventions(&self) -> Conventions {

@@ -1,56 +1,48 @@
 //! Reads the control file, and saves entries into it with comments and order kept.
 
+use super::parse::{self, Listed};
+use super::slips::{Slip, TomlFile};
 use super::{Entry, Origin, edit, slips};
 use crate::error::{Error, Result, refuse};
-use serde::Deserialize;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ControlFile {
-    #[serde(default)]
-    entry: Vec<toml::Spanned<Entry>>,
+pub use super::slips::folder_of;
+
+/// The entries that can be used, and those that cannot.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct ControlFile {
+    pub entries: Vec<Entry>,
+    pub slips: Vec<Slip>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
-    parse(path, &slips::read(path)?.unwrap_or_default())
+impl FromIterator<Listed> for ControlFile {
+    fn from_iter<I: IntoIterator<Item = Listed>>(listed: I) -> Self {
+        let mut file = Self::default();
+        for entry in listed {
+            match entry {
+                Ok(entry) => file.entries.push(entry),
+                Err(slip) => file.slips.push(slip),
+            }
+        }
+        file
+    }
 }
 
+/// A control file that is not there has no entries.
+pub fn read(path: &Path) -> Result<ControlFile> {
+    let text = slips::read(path)?.unwrap_or_default();
+    let listed = parse::entries(&TomlFile::new(path, &text))?;
+    Ok(listed.into_iter().collect())
+}
+
+/// The entries of `text`, which must have no slip at all.
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
-    let file: ControlFile =
-        toml::from_str(text).map_err(|error| slips::in_file(path, text, &error, &[]))?;
-    let starts: Vec<usize> = file
-        .entry
-        .iter()
-        .map(|entry| entry.span().start)
-        .chain([text.len()])
-        .collect();
-    let complete = |(index, entry): (usize, toml::Spanned<Entry>)| {
-        let (start, mut entry) = (starts[index], entry.into_inner());
-        let own_text = text.get(start..starts[index + 1]).unwrap_or("");
-        let checked = entry
-            .read_format_file(folder_of(path))
-            .map_err(|problem| ("format_file".to_owned(), problem))
-            .and_then(|()| entry.validate());
-        checked.map(|()| entry).map_err(|(word, problem)| {
-            slips::at(
-                path,
-                text,
-                start + own_text.find(&word).unwrap_or(0),
-                &problem,
-            )
-        })
-    };
-    file.entry.into_iter().enumerate().map(complete).collect()
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    let listed = parse::entries(&TomlFile::new(path, text))?;
+    let strict = |entry: Listed| entry.map_err(|slip| Error::Setup(slip.problem));
+    listed.into_iter().map(strict).collect()
 }
 
 /// Saves `new` in place of `old`, or at the end if `old` was not from this file. Returns it as saved.
@@ -69,7 +61,7 @@ pub struct Editor {
     preamble: String,
     document: DocumentMut,
     /// As the document has them now.
-    entries: Vec<Entry>,
+    entries: Vec<Listed>,
     changed: Vec<usize>,
 }
 
@@ -90,10 +82,17 @@ impl Editor {
             .and_then(|lock| lock.lock().map(|()| lock))
             .map_err(|error| Error::file(&path, error))?;
         let text = slips::read(&path)?.unwrap_or_default();
-        let entries = parse(&path, &text)?;
-        let mut document: DocumentMut = text
-            .parse()
-            .map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
+        let file = TomlFile::new(&path, &text);
+        let entries = parse::entries(&file)?;
+        let mut document: DocumentMut = match text.parse() {
+            Ok(document) => document,
+            Err(error) => {
+                let error: toml_edit::TomlError = error;
+                let offset = error.span().map_or(0, |span| span.start);
+                let problem = file.at(offset, error.message().trim());
+                refuse!("nothing can be saved until this is mended: {problem}")
+            }
+        };
         let preamble = if entries.is_empty() {
             std::mem::take(&mut document).to_string()
         } else {
@@ -122,7 +121,7 @@ impl Editor {
         new.validate()
             .map_err(|(_, problem)| Error::Refused(problem))?;
         let (path, entries) = (self.path.display(), &mut self.entries);
-        if entries.contains(&new) {
+        if entries.iter().flatten().any(|entry| *entry == new) {
             return Ok(new);
         }
         let tables = self
@@ -136,7 +135,7 @@ impl Editor {
             Some(old) => {
                 let found = entries
                     .iter()
-                    .position(|entry| entry == old)
+                    .position(|entry| entry.as_ref() == Ok(old))
                     .and_then(|index| Some((index, tables.get_mut(index)?)));
                 let Some((index, table)) = found else {
                     refuse!(
@@ -145,12 +144,13 @@ impl Editor {
                     )
                 };
                 edit::update(table, old, &new);
-                entries[index] = new.clone();
+                entries[index] = Ok(new.clone());
                 self.changed.push(index);
             }
-            None if entries
-                .iter()
-                .any(|entry| entry.pattern == new.pattern && entry.sheet == new.sheet) =>
+            None if entries.iter().any(|entry| match entry {
+                Ok(entry) => entry.pattern == new.pattern && entry.sheet == new.sheet,
+                Err(slip) => slip.pattern == new.pattern,
+            }) =>
             {
                 refuse!(
                     "{path} already has an entry for {}; nothing was saved",
@@ -168,7 +168,7 @@ impl Editor {
                 );
                 tables.push(table);
                 self.changed.push(entries.len());
-                entries.push(new.clone());
+                entries.push(Ok(new.clone()));
             }
         }
         Ok(new)
@@ -182,7 +182,7 @@ impl Editor {
         if self.text.contains("\r\n") {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        if !parse(path, &text).is_ok_and(|read| {
+        if !parse::entries(&TomlFile::new(path, &text)).is_ok_and(|read| {
             self.changed
                 .iter()
                 .all(|index| read.get(*index) == self.entries.get(*index))

@@ -8,13 +8,17 @@ mod entry;
 pub mod file;
 pub mod names;
 mod options;
+mod parse;
 pub mod slips;
+mod stored;
 pub mod table;
 
 pub use binding::{Binding, Bound, CellSource, Difference};
 pub use column::{Column, FromField};
 pub use entries::{Entries, Match};
 pub use entry::{Allowance, CountRecord, End, Entry, Lineage, Mode, Origin, Several};
+pub use file::ControlFile;
+pub use slips::Slip;
 
 #[cfg(test)]
 mod tests;

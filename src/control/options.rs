@@ -6,7 +6,7 @@ const FLAG: &[&str] = &["true", "false"];
 
 impl Entry {
     #[rustfmt::skip]
-    pub const OPTIONS: [(&str, &str, &[&str]); 33] = [
+    pub const OPTIONS: [(&str, &str, &[&str]); 34] = [
         ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
         ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
         ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
@@ -40,5 +40,6 @@ impl Entry {
         ("check_sql", "A query over {staging} that finds bad rows", &[]),
         ("before_sql", "Statements at the start of the commit", &[]),
         ("after_sql", "Statements at the end of the commit", &[]),
+        ("undo_sql", "Statements that take those back; \"\" for none", &[]),
     ];
 }

@@ -1,8 +1,7 @@
 //! Entries from the rows of a control table, by that table's own conventions.
 
-use super::{Column, Entry, Origin};
+use super::{Column, ControlFile, Entry, Origin, Slip};
 use crate::convert::{DateOrder, SqlType};
-use crate::error::{Error, Result};
 use crate::words::same_name;
 use std::collections::BTreeMap;
 
@@ -23,14 +22,14 @@ pub fn entries(
     schema: Option<&str>,
     version: &str,
     types: &BTreeMap<String, SqlType>,
-) -> Result<Vec<Entry>> {
+) -> ControlFile {
     rows.sort_by_cached_key(|row| (row.code.to_lowercase(), row.field));
     let entry = |rows: &[Row]| {
         let code = &rows[0].code;
-        let wrong = |problem: String| {
-            Error::Setup(format!(
-                "control table, Code {code}, version {version}: {problem}"
-            ))
+        let wrong = |problem: String| Slip {
+            name: code.clone(),
+            pattern: String::new(),
+            problem: format!("control table, Code {code}, version {version}: {problem}"),
         };
         if let Some(pair) = rows.windows(2).find(|pair| pair[0].field == pair[1].field) {
             return Err(wrong(format!("Field {} is there twice", pair[0].field)));
@@ -45,7 +44,7 @@ pub fn entries(
             name: Some(code.clone()),
             table: schema.map_or(code.clone(), |schema| format!("{schema}.{code}")),
             date_order: options.date_order.or(Some(DateOrder::Mdy)),
-            columns: rows.iter().map(column).collect::<Result<_>>()?,
+            columns: rows.iter().map(column).collect::<Result<_, Slip>>()?,
             origin: Origin::ControlTable {
                 version: version.into(),
             },

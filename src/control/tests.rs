@@ -92,8 +92,12 @@ fn a_name_matches_alone_or_with_a_date_and_the_longest_wins() {
         ..Entry::default()
     };
     let entries = Entries::new(
-        vec![entry(CONTROL)],
+        ControlFile {
+            entries: vec![entry(CONTROL)],
+            slips: Vec::new(),
+        },
         ["stores", "stores_2", "orders"].map(table).into(),
+        Vec::new(),
     )
     .unwrap();
     let cases = [
@@ -219,7 +223,7 @@ fn a_control_table_keeps_its_own_type_words() {
         "1",
         &[("flag".into(), SqlType::Bit)].into(),
     )
-    .unwrap();
+    .entries;
     let types: Vec<String> = entries[0]
         .columns
         .iter()

@@ -12,6 +12,8 @@ pub enum Cause {
     Range,
     /// SQLite would store the number as a float and lose digits.
     Inexact,
+    /// The entry says text, and the table's column is of a type that would change it.
+    Altered,
     NotDate,
     TimeOfDay,
     Fraction,
@@ -45,6 +47,7 @@ impl Cause {
             Self::Decimals => format!("more decimals than {} keeps", name()),
             Self::Range => format!("outside the range of {}", name()),
             Self::Inexact => "more than the 15 digits that this SQLite column keeps".into(),
+            Self::Altered => format!("the entry's text would not stay as written in {}", name()),
             Self::NotDate if matches!(expected, Some(SqlType::Time(_))) => "not a time".into(),
             Self::NotDate => "not a date".into(),
             Self::TimeOfDay => "has a time of day, which date would drop".into(),

@@ -7,8 +7,6 @@ use crate::target::{Batch, BulkTable, Cell, Datum, Row};
 use crate::words::shorten;
 use std::ops::Range;
 
-/// How many errors of one load are listed cell by cell.
-pub const MAX_ERROR_DETAIL: u64 = 1_000_000;
 const COLUMNS: &str = "part, line, field, column_name, value, expected, reason";
 
 /// Errors on their way to the error table.
@@ -16,16 +14,14 @@ const COLUMNS: &str = "part, line, field, column_name, value, expected, reason";
 pub struct ErrorBatch(Batch);
 
 impl ErrorBatch {
-    /// `number` counts the load's errors from 0, and `in_group` those of group `group`.
-    pub fn push(
-        &mut self,
-        load: i64,
-        error: &CellError,
-        cause: &str,
-        number: u64,
-        group: usize,
-        in_group: u64,
-    ) {
+    pub fn push(&mut self, load: i64, listed: crate::plan::ListedError) {
+        let crate::plan::ListedError {
+            error,
+            cause,
+            number,
+            group,
+            number_in_group: in_group,
+        } = listed;
         let batch = &mut self.0;
         let field = error
             .field

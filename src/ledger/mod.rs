@@ -5,7 +5,8 @@ mod loads;
 mod records;
 mod tables;
 
-pub use errors::{ErrorBatch, MAX_ERROR_DETAIL};
+pub use crate::plan::MAX_ERROR_DETAIL;
+pub use errors::ErrorBatch;
 pub use loads::Which;
 pub use records::*;
 pub use tables::{FORMAT_VERSION, setup_statements};

@@ -1,8 +1,9 @@
 //! What the ledger records.
 
 use crate::control::{Entry, Mode};
-use crate::convert::{Cause, Conventions, Question, SqlType};
+use crate::convert::{Conventions, Question};
 use crate::landing::Stamp;
+pub use crate::plan::{CellError, Correction, Counts, ErrorGroup, part_and_line, place};
 use crate::source::{Inside, Layout};
 use crate::target::Staging;
 use crate::target::change::Effect;
@@ -48,15 +49,6 @@ pub enum State {
     Failed,
     Superseded,
     Undone,
-}
-
-/// `read` is `staged` plus `rejected`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
-pub struct Counts {
-    pub read: u64,
-    pub staged: u64,
-    pub rejected: u64,
-    pub skipped: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize)]
@@ -110,60 +102,6 @@ pub struct Detail {
     pub added: Vec<crate::control::Column>,
 }
 
-/// All errors of one cause in one column. `cells` is exact however many there are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct ErrorGroup {
-    pub column: Option<String>,
-    pub cause: Cause,
-    pub expected: Option<SqlType>,
-    pub reason: String,
-    pub cells: u64,
-    /// How many of them the error table lists.
-    pub listed: u64,
-    pub first_line: u64,
-    /// Some of the values, commonest first, with how often each was seen at least.
-    pub examples: Vec<(String, u64)>,
-    /// The greatest length among the values, as the column measures it.
-    pub longest: usize,
-    /// The most digits before and after the decimal mark.
-    pub places: (u32, u32),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct CellError {
-    /// Which of the load's sources, counted from 0.
-    pub part: usize,
-    pub line: u64,
-    /// Counted from 1.
-    pub field: Option<usize>,
-    pub column: Option<String>,
-    pub value: String,
-    pub expected: Option<String>,
-    pub reason: String,
-}
-
-/// A cell that the operator changed. It holds for any load of the same content.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Correction {
-    pub line: u64,
-    pub column: String,
-    pub old: String,
-    pub new: String,
-    pub by: String,
-    pub at: String,
-}
-
-/// A row's place in its load: the line, plus this much for each source before its own.
-const PART: u64 = 1_000_000_000_000;
-
-pub fn place(part: usize, line: u64) -> u64 {
-    part as u64 * PART + line
-}
-
-pub fn part_and_line(place: u64) -> (usize, u64) {
-    ((place / PART) as usize, place % PART)
-}
-
 impl State {
     pub fn name(self) -> &'static str {
         [
@@ -181,30 +119,6 @@ impl State {
     /// Whether it waits for a commit or a discard.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Staged | Self::Held)
-    }
-}
-
-impl Counts {
-    pub fn add(&mut self, other: Self) {
-        *self = Self {
-            read: self.read + other.read,
-            staged: self.staged + other.staged,
-            rejected: self.rejected + other.rejected,
-            skipped: self.skipped + other.skipped,
-        };
-    }
-}
-
-impl std::fmt::Display for Counts {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        use crate::words::count;
-        write!(
-            out,
-            "{} read = {} staged + {} rejected",
-            count(self.read),
-            count(self.staged),
-            count(self.rejected)
-        )
     }
 }
 

@@ -173,7 +173,7 @@ impl Session {
         if detail.added.is_empty() {
             return Ok(());
         }
-        let saved = control::file::read(&self.config.control)?;
+        let saved = control::file::read(&self.config.control)?.entries;
         let Some(old) = saved.iter().find(|entry| {
             entry.name() == detail.entry.name() && entry.pattern == detail.entry.pattern
         }) else {

@@ -73,7 +73,8 @@ impl GrowingEntries {
         while let Some(smaller) = self.0.pop_if(|last| last.all().len() <= merged.len()) {
             merged.extend(smaller.all().iter().map(|entry| Entry::clone(entry)));
         }
-        Entries::new(merged, Vec::new()).map(|entries| self.0.push(entries))
+        Entries::new(merged.into_iter().map(Ok).collect(), Vec::new(), Vec::new())
+            .map(|entries| self.0.push(entries))
     }
 
     fn matches(&self, item: &Item) -> bool {

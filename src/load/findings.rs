@@ -3,8 +3,7 @@
 use super::Session;
 use crate::error::{Error, Result, refuse};
 use crate::ledger::{Load, part_and_line};
-use crate::plan::block::Problem;
-use crate::plan::error_log::ErrorLog;
+use crate::plan::{ErrorLog, Problem};
 use crate::target::{Staging, checks};
 use std::io::{BufRead, Seek, Write};
 
@@ -42,12 +41,13 @@ impl Session {
             .into_inner()
             .map_err(|error| failed(error.into_error()))?;
         spool.rewind().map_err(failed)?;
+        let mut unwritten = crate::ledger::ErrorBatch::default();
         for line in std::io::BufReader::new(spool).lines() {
             let failure: checks::Failure = line
                 .and_then(|line| Ok(serde_json::from_str(&line)?))
                 .map_err(failed)?;
             let (part, line) = part_and_line(failure.place as u64);
-            log.add(
+            let listed = log.add(
                 part,
                 failure.column.as_deref(),
                 Problem {
@@ -55,10 +55,13 @@ impl Session {
                     ..Problem::new(line, check.cause, &failure.value)
                 },
             );
-            if log.unwritten.weight() > self.ledger.target.side_buffer() {
-                self.ledger.add_errors(std::mem::take(&mut log.unwritten))?;
+            if let Some(listed) = listed {
+                unwritten.push(load.id, listed);
+            }
+            if unwritten.weight() > self.ledger.target.side_buffer() {
+                self.ledger.add_errors(std::mem::take(&mut unwritten))?;
             }
         }
-        self.ledger.add_errors(std::mem::take(&mut log.unwritten))
+        self.ledger.add_errors(std::mem::take(&mut unwritten))
     }
 }

@@ -6,7 +6,7 @@ use crate::control::{Entries, Entry, Match, names};
 use crate::error::{Error, Result, refuse};
 use crate::landing::{self, Landed, Stamp};
 use crate::ledger::{self, Load, LoadSource, State, Which};
-use crate::source::detect::{Detected, Hints, detect};
+use crate::source::detect::Detected;
 use crate::source::{Inside, Source};
 use crate::words::list;
 use std::collections::HashSet;
@@ -230,19 +230,28 @@ impl Item {
         ledger::own_name(&self.file.name, self.inside.as_ref())
     }
 
-    /// Its structure, in the light of `entry`.
-    pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
+    /// The name that `from_name` reads.
+    pub fn original_name(&self) -> String {
+        names::rejects_of(self.own_name())
+            .map_or(self.own_name().to_owned(), |(_, original)| original)
+    }
+
+    pub fn input(&self) -> Result<crate::plan::Input> {
         if let Status::Unreadable(problem) = &self.status {
             refuse!("{problem}");
         }
-        let hints = |entry: &Entry| {
-            if self.mends.is_some() {
-                entry.for_mended_rejects().hints()
-            } else {
-                entry.hints()
-            }
-        };
-        detect(&self.source(), &entry.map_or_else(Hints::default, hints))
+        Ok(crate::plan::Input {
+            source: self.source(),
+            size: self.file.stamp.size,
+            name: self.original_name(),
+            label: ledger::label(names::base(&self.file.name), self.inside.as_ref()),
+            is_mended_rejects: self.mends.is_some(),
+        })
+    }
+
+    /// Its structure, in the light of `entry`.
+    pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
+        self.input()?.detect(entry)
     }
 
     /// Whether `source` was read from this file, as it was then.

@@ -3,6 +3,7 @@
 mod ahead;
 mod archive;
 mod commit;
+mod destination;
 pub mod doctor;
 mod drafts;
 mod export;
@@ -23,14 +24,15 @@ mod watcher;
 mod write;
 
 pub use crate::plan::{Checked, Destination, Failed, Plan, Planned, check, measure, view};
+pub use destination::{unknown_destination, widening};
 pub use drafts::draft_unmatched;
 pub use export::export_errors;
 pub use item::{Item, Status};
 pub use report::{Outcome, Report};
-pub use review::{Consent, Hold, Review};
+pub use review::{Consent, Hold, Review, content_holds};
 pub use run::Goal;
 pub use session::Session;
-pub use stage::Request;
+pub use stage::{Request, fingerprint};
 pub use state::{FileState, Look};
 pub use statements::statements;
 pub use watcher::{Folder, Watcher};

@@ -1,6 +1,6 @@
 //! What stands between a staged load and its commit, and what the commit would do.
 
-use super::{Destination, Session};
+use super::Session;
 use crate::control::{Allowance, Entry, Mode, names};
 use crate::convert::Question;
 use crate::error::Result;
@@ -70,6 +70,16 @@ pub(super) struct Standing {
     pub name: TableName,
     pub table: Option<Table>,
     pub supersedes: Vec<i64>,
+}
+
+/// What would hold a file, as far as the file alone can tell.
+pub fn content_holds(entry: &Entry, checked: &crate::plan::Checked) -> Vec<Hold> {
+    Hold::of_content(
+        entry,
+        checked.counts,
+        checked.question.as_ref(),
+        checked.mismatch.as_slice(),
+    )
 }
 
 impl Hold {
@@ -191,7 +201,7 @@ impl Session {
                 standing.table.as_ref(),
                 &standing.supersedes,
             );
-            if Destination::still_fits(standing.table.as_ref(), &detail) {
+            if super::destination::still_fits(standing.table.as_ref(), &detail) {
                 (effect, alterations) = (
                     change.foresee(&mut *self.ledger.target, load.counts.staged)?,
                     change.alterations()?,
@@ -257,7 +267,7 @@ impl Session {
             detail.question.as_ref(),
             &detail.mismatches,
         );
-        if !Destination::still_fits(standing.table.as_ref(), detail) {
+        if !super::destination::still_fits(standing.table.as_ref(), detail) {
             holds.push(Hold::Outdated(format!(
                 "{} changed after the file was staged; stage it again",
                 standing.name

@@ -66,19 +66,30 @@ impl Session {
 
     /// The control file's entries alone, for when there is no database.
     pub fn own_entries(config: &Config) -> Result<Entries> {
-        Entries::new(control::file::read(&config.control)?, Vec::new())
+        Entries::new(
+            control::file::read(&config.control)?,
+            Vec::new(),
+            Vec::new(),
+        )
     }
 
     pub fn entries(&mut self) -> Result<Entries> {
-        Entries::new(
-            control::file::read(&self.config.control)?,
-            self.database_entries()?,
-        )
+        let own = control::file::read(&self.config.control)?;
+        let found = self.database_entries_and_slips()?;
+        Entries::new(own, found.entries, found.slips)
     }
 
     /// The control table's entries, and those of existing tables.
     pub fn database_entries(&mut self) -> Result<Vec<Entry>> {
-        let (config, mut found) = (self.config.clone(), Vec::new());
+        let found = self.database_entries_and_slips()?;
+        match found.slips.into_iter().next() {
+            Some(slip) => Err(Error::Setup(slip.problem)),
+            None => Ok(found.entries),
+        }
+    }
+
+    fn database_entries_and_slips(&mut self) -> Result<control::ControlFile> {
+        let (config, mut found) = (self.config.clone(), control::ControlFile::default());
         if let Some(section) = &config.control_table {
             let (table, rows) = (
                 &section.own,
@@ -101,7 +112,7 @@ impl Session {
                 table.schema.as_deref(),
                 &table.version,
                 &table.types,
-            )?;
+            );
         }
         if let Some(section) = &config.existing_tables {
             let schema = section.own.schema.as_deref();
@@ -121,20 +132,22 @@ impl Session {
                 });
             let masks =
                 control::names::masks(section.own.tables.as_deref().unwrap_or(&["*".into()]))?;
-            found.extend(tables.filter(|name| masks.is_match(name)).map(|name| {
-                let whole = if name.contains(['.', '[', '"']) {
-                    format!("[{}]", name.replace(']', "]]"))
-                } else {
-                    name.clone()
-                };
-                let table = schema.map_or(whole.clone(), |schema| format!("{schema}.{whole}"));
-                Entry {
-                    name: Some(name),
-                    table,
-                    origin: Origin::ExistingTable,
-                    ..section.options.clone()
-                }
-            }));
+            found
+                .entries
+                .extend(tables.filter(|name| masks.is_match(name)).map(|name| {
+                    let whole = if name.contains(['.', '[', '"']) {
+                        format!("[{}]", name.replace(']', "]]"))
+                    } else {
+                        name.clone()
+                    };
+                    let table = schema.map_or(whole.clone(), |schema| format!("{schema}.{whole}"));
+                    Entry {
+                        name: Some(name),
+                        table,
+                        origin: Origin::ExistingTable,
+                        ..section.options.clone()
+                    }
+                }));
         }
         Ok(found)
     }
@@ -155,7 +168,7 @@ impl Session {
             table: target.describe(&name)?,
             name,
             charset: target.charset(),
-            ..Destination::unknown(&self.config)
+            ..super::unknown_destination(&self.config)
         };
         if entry.keep_raw {
             destination.raw_table = target.describe(&destination.name.raw())?;

@@ -98,7 +98,13 @@ impl Session {
         );
         let mut plans = Vec::new();
         for item in &request.items {
-            let mut plan = Plan::new(item, entry, &destination, request.widens, &self.progress)?;
+            let mut plan = Plan::new(
+                &item.input()?,
+                entry,
+                &destination,
+                request.widens,
+                &self.progress,
+            )?;
             plan.refuse_if_objected()?;
             plan.correct(&self.corrections_for(item, earlier)?);
             if plans
@@ -134,9 +140,9 @@ impl Session {
         };
         let mut detail = Detail {
             entry: plans[0].entry.clone(),
-            saved_entry: request.entry.fingerprint(),
+            saved_entry: fingerprint(&request.entry),
             staging: plans[0].staging(&destination, 0),
-            table_shape: Destination::shape(destination.table.as_ref(), entry),
+            table_shape: super::destination::shape(destination.table.as_ref(), entry),
             widens: request.widens,
             is_edited: request.edited.is_some(),
             conventions: destination.for_layout(&plans[0].layout).settled,
@@ -330,8 +336,8 @@ impl Session {
             .any(|group| group.cause.is_found_by_database())
             || (detail.question.is_some()
                 && (destination.settled != detail.conventions || self.config.date_order.is_some()));
-        Ok(detail.saved_entry == request.entry.fingerprint()
-            && Destination::still_fits(destination.table.as_ref(), &detail)
+        Ok(detail.saved_entry == fingerprint(&request.entry)
+            && super::destination::still_fits(destination.table.as_ref(), &detail)
             && !may_have_changed)
     }
 
@@ -410,4 +416,10 @@ pub(super) fn unfinished(loads: &[Load]) -> Vec<&Load> {
         .iter()
         .filter(|load| load.state.is_open() || load.state == State::Staging)
         .collect()
+}
+
+/// Changes whenever the entry, or its format file, does.
+pub fn fingerprint(entry: &Entry) -> String {
+    let text = entry.options().to_string() + &entry.format_text().unwrap_or_default();
+    blake3::hash(text.as_bytes()).to_hex()[..24].to_owned()
 }

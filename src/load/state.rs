@@ -62,7 +62,9 @@ impl Item {
         };
         let bound = entry
             .filter(|entry| !entry.columns.is_empty())
-            .map(|entry| Binding::new(entry, &layout, self.own_name())?.check(entry, &layout));
+            .map(|entry| {
+                Binding::new(entry, &layout, &self.original_name())?.check(entry, &layout)
+            });
         let structure = match &self.inside {
             Some(Inside::Sheet(_)) => format!("sheet, {}", plural(layout.width() as u64, "column")),
             _ if layout.width() == 0 => "empty".into(),
@@ -120,7 +122,7 @@ impl Item {
             ),
             (_, Status::Unreadable(problem), _) => (FileState::Held, Some(problem.clone())),
             (_, Status::Spare, _) => (FileState::Spare, None),
-            (.., Match::Several(_)) => (
+            (.., Match::Several(_) | Match::Slip(_)) => (
                 FileState::Held,
                 self.matched
                     .required()

@@ -46,14 +46,9 @@ fn change<'a>(
     staging: &'a Staging,
     load: i64,
 ) -> Change<'a> {
-    let Destination {
-        dialect,
-        name,
-        table,
-        ..
-    } = destination;
+    let Destination { name, table, .. } = destination;
     Change {
-        dialect: *dialect,
+        dialect: super::destination::dialect_of(destination),
         load,
         entry: &plan.entry,
         name,
@@ -71,7 +66,7 @@ pub fn statements(
     load: i64,
     now: Moment,
 ) -> Result<Vec<(&'static str, Vec<String>)>> {
-    let (dialect, entry) = (destination.dialect, &plan.entry);
+    let (dialect, entry) = (super::destination::dialect_of(destination), &plan.entry);
     let staging = plan.staging(destination, load);
     let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);

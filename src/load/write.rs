@@ -4,9 +4,7 @@ use super::{Destination, Plan};
 use crate::crash::crash_point;
 use crate::error::Result;
 use crate::ledger::{Detail, Ledger, Load};
-use crate::plan::block::Purpose;
-use crate::plan::error_log::ErrorLog;
-use crate::plan::scan::{Scan, Scanned};
+use crate::plan::{ErrorLog, Purpose, Scan, Scanned};
 use crate::progress::Progress;
 use crate::target::{BulkTable, Staging, checks};
 use std::time::Instant;
@@ -117,7 +115,7 @@ impl<'a> Writer<'a> {
             load,
             rows,
             raw,
-            log: ErrorLog::listing(load.id),
+            log: ErrorLog::listing(),
         })
     }
 
@@ -165,8 +163,10 @@ impl<'a> Writer<'a> {
         let (log, side_buffer, mut ended) = (&mut self.log, self.ledger.target.side_buffer(), None);
         while ended.is_none() {
             let (mut raw, mut raw_weight) = (Vec::new(), 0);
+            let mut unwritten = crate::ledger::ErrorBatch::default();
+            let load = self.load.id;
             let mut batches = std::iter::from_fn(|| {
-                if log.unwritten.weight() + raw_weight > side_buffer {
+                if unwritten.weight() + raw_weight > side_buffer {
                     return None;
                 }
                 let block = match scan.read() {
@@ -176,22 +176,18 @@ impl<'a> Writer<'a> {
                         return None;
                     }
                 };
-                block.problems.into_iter().for_each(|problem| {
-                    log.add(
-                        part,
-                        problem
-                            .column
-                            .map(|column| plan.columns[column].staged.name.as_str()),
-                        problem,
-                    )
-                });
+                for problem in block.problems {
+                    if let Some(listed) = log.add(part, plan.column_name(&problem), problem) {
+                        unwritten.push(load, listed);
+                    }
+                }
                 raw_weight += block.raw.weight();
                 raw.push(block.raw);
                 Some(block.rows)
             });
             self.ledger.target.bulk(&self.rows, &mut batches)?;
             ended.clone().transpose()?;
-            self.ledger.add_errors(std::mem::take(&mut log.unwritten))?;
+            self.ledger.add_errors(unwritten)?;
             if let Some(table) = &self.raw {
                 self.ledger.target.bulk(table, &mut raw.into_iter())?;
             }

@@ -1,11 +1,10 @@
 //! Converts the records of one block by a plan.
 
+use super::{Batch, Cell, Counts, place};
 use super::{Failed, Plan, Planned};
 use crate::control::{CellSource, Lineage};
 use crate::convert::{Cause, Charset, Converter, Evidence, Sink, SqlType, Value, number};
-use crate::ledger::{Counts, place};
 use crate::source::{Kind, Record, Records, Skip};
-use crate::target::{Batch, Cell};
 use crate::words::{plural, same_name, shorten};
 
 /// Control totals are added up in this type, whatever the column's own.
@@ -16,13 +15,13 @@ pub(crate) const TOTAL: SqlType = SqlType::Decimal {
 
 /// Where the converted rows are going, if anywhere.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     Check,
     Stage { load: i64, part: usize },
 }
 
 #[derive(Default)]
-pub(crate) struct Converted {
+pub struct Converted {
     pub rows: Batch,
     pub raw: Batch,
     pub problems: Vec<Problem>,
@@ -33,9 +32,11 @@ pub(crate) struct Converted {
 
 /// What adds up over a file.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     pub counts: Counts,
     pub nulls: Vec<u64>,
+    /// How many cells a correction was applied to.
+    pub corrected: u64,
     pub evidence: Vec<Evidence>,
     pub control_record: Option<Vec<String>>,
     pub total: i128,
@@ -44,7 +45,7 @@ pub(crate) struct Tally {
 
 /// A bad cell or a bad record.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Problem {
+pub struct Problem {
     pub line: u64,
     /// Among the plan's columns.
     pub column: Option<usize>,
@@ -95,6 +96,7 @@ impl Tally {
 
     pub fn add(&mut self, other: &Self) {
         self.counts.add(other.counts);
+        self.corrected += other.corrected;
         self.nulls
             .iter_mut()
             .zip(&other.nulls)
@@ -155,15 +157,12 @@ impl Plan {
 
     /// The operator's text for a cell.
     #[inline(always)]
-    pub(crate) fn correction(&self, line: u64, column: usize) -> Option<&str> {
-        if self.corrections.is_empty() {
+    pub(crate) fn correction(&self, record: &Record, column: usize) -> Option<&str> {
+        if !self.corrections.has_line(record.line) {
             return None;
         }
         self.corrections
-            .get(&line)?
-            .iter()
-            .find(|(own, _)| *own == column)
-            .map(|(_, text)| text.as_str())
+            .apply(record.line, column, &self.written_text(column, record))
     }
 
     /// The value of one column in one record.
@@ -195,7 +194,7 @@ impl Plan {
     ) -> Result<(), Failed> {
         let column = &self.columns[index];
         let cell = match (
-            self.correction(record.line, index),
+            self.correction(record, index),
             self.field_of(column, record),
             &column.cell_source,
         ) {
@@ -225,15 +224,18 @@ impl Plan {
 
     /// The text behind `value`, for a person to read.
     pub(crate) fn text_of(&self, index: usize, record: &Record) -> String {
+        match self.correction(record, index) {
+            Some(text) => text.to_owned(),
+            None => self.written_text(index, record),
+        }
+    }
+
+    #[inline(never)]
+    fn written_text(&self, index: usize, record: &Record) -> String {
         let column = &self.columns[index];
-        match (
-            self.correction(record.line, index),
-            self.field_of(column, record),
-            &column.cell_source,
-        ) {
-            (Some(text), ..) => text.to_owned(),
-            (_, Some(field), _) => record.shown(field).into_owned(),
-            (.., Some(CellSource::Constant(text))) => text.clone(),
+        match (self.field_of(column, record), &column.cell_source) {
+            (Some(field), _) => record.shown(field).into_owned(),
+            (_, Some(CellSource::Constant(text))) => text.clone(),
             _ => String::new(),
         }
     }
@@ -276,6 +278,11 @@ impl Plan {
                 });
                 block.reject(&record);
                 continue;
+            }
+            if self.corrections.has_line(record.line) {
+                let corrected =
+                    (0..self.columns.len()).filter_map(|index| self.correction(&record, index));
+                block.tally.corrected += corrected.count() as u64;
             }
             for (index, ((column, evidence), nulls)) in self
                 .columns
@@ -389,7 +396,7 @@ impl Plan {
 impl Problem {
     pub fn new(line: u64, cause: Cause, text: &str) -> Self {
         let (value, length) = (
-            shorten(text, 1000).into_owned(),
+            shorten(text, super::excerpt::IN_AN_ERROR).into_owned(),
             Charset::utf16_length(text.as_bytes()),
         );
         Self {

@@ -1,153 +1,95 @@
 //! Where an entry's rows go, and what its earlier loads have settled.
 
-use crate::config::Config;
-use crate::control::{Column, Entry, Lineage, Mode, Origin};
+use super::batch::Form;
+use super::table::{Table, TableColumn, TableName};
+use crate::control::{Column, Entry, Lineage, Origin};
 use crate::convert::{Charset, Conventions, DateOrder, SqlType};
-use crate::error::Result;
-use crate::ledger::Detail;
 use crate::source::Layout;
-use crate::target::{self, Dialect, Table, TableColumn, TableName};
 use crate::words::same_name;
 use std::collections::BTreeMap;
 
-#[derive(Clone)]
+/// The type that a column is read as when it takes numbers and declares no limit for them.
+const ANY_NUMBER: SqlType = SqlType::Decimal {
+    precision: 38,
+    scale: 15,
+};
+
+#[derive(Debug, Clone)]
 pub struct Destination {
     pub name: TableName,
+    /// `None` if it is not there yet, or there is no database to ask.
     pub table: Option<Table>,
     /// The table for `keep_raw`.
     pub raw_table: Option<Table>,
     /// Of a new `varchar` column.
     pub charset: Charset,
-    /// By column, from the entry's earlier commits.
+    /// By lower-case column name, from the entry's earlier commits.
     pub settled: BTreeMap<String, Conventions>,
     /// The delimiter of the file that settled them.
-    pub(crate) settled_under: Option<String>,
-    pub dialect: &'static dyn Dialect,
-    pub(crate) date_order: Option<DateOrder>,
-}
-
-impl PartialEq for Destination {
-    fn eq(&self, other: &Self) -> bool {
-        (
-            &self.name,
-            &self.table,
-            &self.raw_table,
-            self.charset,
-            &self.settled,
-            &self.settled_under,
-        ) == (
-            &other.name,
-            &other.table,
-            &other.raw_table,
-            other.charset,
-            &other.settled,
-            &other.settled_under,
-        )
-    }
+    pub settled_under: Option<String>,
+    /// The site's, for entries that state none.
+    pub date_order: Option<DateOrder>,
+    /// How the database wants the values of a type.
+    pub form: fn(SqlType) -> Form,
 }
 
 impl Destination {
-    /// For when there is no database to ask.
-    pub fn unknown(config: &Config) -> Self {
-        let (name, charset, settled) = Default::default();
-        Self {
-            name,
-            table: None,
-            raw_table: None,
-            charset,
-            settled,
-            settled_under: None,
-            dialect: target::dialect(&config.target),
-            date_order: config.date_order,
-        }
-    }
-
     /// `entry`, with its columns from the catalogue if that is where it has them from.
     pub fn complete(&self, entry: &Entry) -> Entry {
         let mut entry = entry.clone();
-        if let Some(table) = self
-            .table
-            .as_ref()
-            .filter(|_| entry.origin == Origin::ExistingTable && entry.columns.is_empty())
+        if entry.origin == Origin::ExistingTable
+            && entry.columns.is_empty()
+            && let Some(table) = &self.table
         {
-            let loadable = table.columns.iter().filter(|column| {
-                !column.computed
-                    && !Lineage::ALL
-                        .iter()
-                        .any(|lineage| same_name(lineage.column(), &column.name))
-            });
-            let column = |own: &TableColumn| {
-                let sql_type = own.sql_type.unwrap_or(if own.coerces {
-                    SqlType::Decimal {
-                        precision: 38,
-                        scale: 15,
-                    }
-                } else {
-                    SqlType::LONG_TEXT
-                });
-                Column {
-                    nullable: own.nullable,
-                    optional: own.identity || own.has_default,
-                    ..Column::new(&own.name, sql_type)
-                }
-            };
-            entry.columns = loadable.map(column).collect();
+            let loadable = table.columns.iter().filter(|column| is_loadable(column));
+            entry.columns = loadable.map(entry_column).collect();
         }
         entry
     }
 
-    /// A file with another delimiter was saved under other regional settings, so its decimal mark is open again.
-    pub(crate) fn for_layout(&self, layout: &Layout) -> Self {
+    /// A file with another delimiter was saved under other regional settings, so its decimal mark
+    /// is open again.
+    pub fn for_layout(&self, layout: &Layout) -> Self {
         let mut destination = self.clone();
         if self.settled_under.as_deref() != layout.dialect.delimiter() {
-            destination
-                .settled
-                .values_mut()
-                .for_each(|settled| settled.decimal_mark = None);
+            for settled in destination.settled.values_mut() {
+                settled.decimal_mark = None;
+            }
         }
         destination
     }
+}
 
-    /// The statement that it takes for `column` to hold `to`, if it does not already.
-    pub fn widening(&self, entry: &Entry, column: &str, to: SqlType) -> Option<Result<String>> {
-        let table = self
-            .table
-            .as_ref()
-            .filter(|_| entry.mode != Mode::Recreate)?;
-        let own = table.column(column)?;
-        own.sql_type
-            .filter(|old| to.holds(*old) && !old.holds(to))
-            .map(|_| self.dialect.widen(table, own, to))
+/// Leaves out `form`: functions cannot be compared reliably, and one database has only one.
+impl PartialEq for Destination {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.table == other.table
+            && self.raw_table == other.raw_table
+            && self.charset == other.charset
+            && self.settled == other.settled
+            && self.settled_under == other.settled_under
+            && self.date_order == other.date_order
     }
+}
 
-    /// Whether what a load checked its cells against still holds. A table made since may be just the one it would have made.
-    pub(crate) fn still_fits(table: Option<&Table>, detail: &Detail) -> bool {
-        let takes_all = |table: &Table| {
-            detail.staging.columns.iter().all(|own| {
-                table
-                    .column(&own.name)
-                    .is_some_and(|column| column.fits(own))
-            })
-        };
-        Self::shape(table, &detail.entry) == detail.table_shape
-            || (detail.table_shape.is_empty() && table.is_some_and(takes_all))
-    }
+/// Whether a file gives the column its values, and not the database or Landfall.
+fn is_loadable(column: &TableColumn) -> bool {
+    let is_lineage = Lineage::ALL
+        .iter()
+        .any(|lineage| same_name(lineage.column(), &column.name));
+    !column.computed && !is_lineage
+}
 
-    /// Changes whenever a column does.
-    pub(crate) fn shape(table: Option<&Table>, entry: &Entry) -> String {
-        let columns = table
-            .filter(|_| entry.mode != Mode::Recreate)
-            .into_iter()
-            .flat_map(|table| &table.columns);
-        columns
-            .map(|column| {
-                format!(
-                    "{} {} {};",
-                    column.name.to_lowercase(),
-                    column.sql_type.map_or("any".into(), String::from),
-                    column.nullable
-                )
-            })
-            .collect()
+fn entry_column(column: &TableColumn) -> Column {
+    let sql_type = match column.sql_type {
+        Some(sql_type) => sql_type,
+        None if column.coerces => ANY_NUMBER,
+        None => SqlType::LONG_TEXT,
+    };
+    Column {
+        nullable: column.nullable,
+        optional: column.identity || column.has_default,
+        ..Column::new(&column.name, sql_type)
     }
 }

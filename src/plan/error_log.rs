@@ -1,140 +1,232 @@
 //! Counts a load's errors exactly, by column and cause, and lists the first million.
 
 use super::block::Problem;
-use crate::ledger::{CellError, ErrorBatch, ErrorGroup, MAX_ERROR_DETAIL, place};
+use super::place::place;
+use crate::convert::{Cause, SqlType};
+use crate::words::shorten;
 use roaring::RoaringTreemap;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
-/// How many different values a group counts, and how many reasons a column's rules may have before they share a group.
-const EXAMPLES: usize = 24;
-const RULES: usize = 200;
+/// How many errors of one load are listed cell by cell.
+pub const MAX_ERROR_DETAIL: u64 = 1_000_000;
 
+/// How many different values a group counts.
+const EXAMPLES_COUNTED: usize = 24;
+/// How many of those it reports, and how many characters of each.
+const EXAMPLES_REPORTED: usize = 8;
+const EXAMPLE_LENGTH: usize = 200;
+/// Each reason that `check_sql` gives has a group of its own, until there are this many groups.
+const MOST_RULE_GROUPS: usize = 200;
+
+/// The default one only counts.
 #[derive(Default)]
-pub(crate) struct ErrorLog {
-    /// The load that errors are listed for; without one they are only counted.
-    load: Option<i64>,
-    /// Each with its cause's word, and its latest error, whose texts the next one reuses.
-    groups: Vec<(ErrorGroup, String, CellError)>,
-    listed: u64,
-    pub unwritten: ErrorBatch,
+pub struct ErrorLog {
+    /// The places of the rejected rows, if this log lists.
     pub rejected: RoaringTreemap,
+    is_listing: bool,
+    groups: Vec<OpenGroup>,
+    listed: u64,
+}
+
+/// All errors of one cause in one column. `cells` is exact however many there are.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ErrorGroup {
+    pub column: Option<String>,
+    pub cause: Cause,
+    pub expected: Option<SqlType>,
+    pub reason: String,
+    pub cells: u64,
+    /// How many of them the error table lists.
+    pub listed: u64,
+    pub first_line: u64,
+    /// Some of the values, commonest first, with how often each was seen at least.
+    pub examples: Vec<(String, u64)>,
+    /// The greatest length among the values, as the column measures it.
+    pub longest: usize,
+    /// The most digits before and after the decimal mark.
+    pub places: (u32, u32),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CellError {
+    /// Which of the load's sources, counted from 0.
+    pub part: usize,
+    pub line: u64,
+    /// Counted from 1.
+    pub field: Option<usize>,
+    pub column: Option<String>,
+    pub value: String,
+    pub expected: Option<String>,
+    pub reason: String,
+}
+
+/// An error for the error table. Its numbers count from 0.
+#[derive(Debug, Clone, Copy)]
+pub struct ListedError<'a> {
+    pub error: &'a CellError,
+    /// The word that is stored for its cause.
+    pub cause: &'a str,
+    pub number: u64,
+    pub group: usize,
+    pub number_in_group: u64,
+}
+
+/// A group that errors are still being added to.
+struct OpenGroup {
+    summary: ErrorGroup,
+    cause_code: String,
+    /// The next error is written over this one, which spares an allocation for each of its texts.
+    latest: CellError,
 }
 
 impl ErrorLog {
-    pub fn listing(load: i64) -> Self {
+    /// A log that also hands back each error for listing, up to [`MAX_ERROR_DETAIL`].
+    pub fn listing() -> Self {
         Self {
-            load: Some(load),
+            is_listing: true,
             ..Self::default()
         }
     }
 
-    pub fn add(&mut self, part: usize, column: Option<&str>, problem: Problem) {
-        let rule = problem
-            .reason
-            .as_ref()
-            .filter(|_| problem.cause == crate::convert::Cause::Rule && self.groups.len() < RULES);
-        let is_its = |group: &ErrorGroup| {
-            (group.cause, group.expected) == (problem.cause, problem.expected)
-                && group.column.as_deref() == column
-                && rule.is_none_or(|rule| *rule == group.reason)
-        };
-        let number = self
-            .groups
-            .iter()
-            .position(|(group, ..)| is_its(group))
-            .unwrap_or(self.groups.len());
-        if number == self.groups.len() {
-            let Problem {
-                cause,
-                expected,
-                line: first_line,
-                ..
-            } = problem;
-            let (column, reason) = (
-                column.map(String::from),
-                rule.cloned().unwrap_or_else(|| cause.reason(expected)),
-            );
-            let group = ErrorGroup {
-                column,
-                cause,
-                expected,
-                reason,
-                cells: 0,
-                listed: 0,
-                first_line,
-                examples: Vec::new(),
-                longest: 0,
-                places: (0, 0),
-            };
-            let (column, expected) = (group.column.clone(), expected.map(String::from));
-            let error = CellError {
-                part,
-                line: 0,
-                field: None,
-                column,
-                value: String::new(),
-                expected,
-                reason: String::new(),
-            };
-            self.groups.push((group, cause.code(), error));
+    /// Counts a problem in source `part` of the load. Returns it as an error if it is to be listed.
+    pub fn add(
+        &mut self,
+        part: usize,
+        column: Option<&str>,
+        problem: Problem,
+    ) -> Option<ListedError<'_>> {
+        let index = self.group_for(column, &problem);
+        let group = &mut self.groups[index];
+        group.count(&problem);
+        if !self.is_listing {
+            return None;
         }
-        let (group, code, error) = &mut self.groups[number];
-        group.cells += 1;
-        group.longest = group.longest.max(problem.length);
-        group.places = (
-            group.places.0.max(problem.places.0),
-            group.places.1.max(problem.places.1),
-        );
-        count_example(&mut group.examples, &problem.value);
-        let Some(load) = self.load else { return };
         self.rejected.insert(place(part, problem.line));
-        if self.listed < MAX_ERROR_DETAIL {
-            (error.part, error.line, error.field, error.value) = (
-                part,
-                problem.line,
-                problem.field.map(|field| field + 1),
-                problem.value,
-            );
-            error
-                .reason
-                .clone_from(problem.reason.as_ref().unwrap_or(&group.reason));
-            self.unwritten
-                .push(load, error, code, self.listed, number, group.listed);
-            (self.listed, group.listed) = (self.listed + 1, group.listed + 1);
+        if self.listed >= MAX_ERROR_DETAIL {
+            return None;
         }
+
+        let number = self.listed;
+        let number_in_group = group.summary.listed;
+        self.listed += 1;
+        group.list(part, problem);
+        Some(ListedError {
+            error: &group.latest,
+            cause: &group.cause_code,
+            number,
+            group: index,
+            number_in_group,
+        })
     }
 
+    /// In the order of their first errors.
     pub fn groups(&self) -> Vec<ErrorGroup> {
-        let sorted = |(group, ..): &(ErrorGroup, String, CellError)| {
-            let mut group = group.clone();
-            group
-                .examples
-                .sort_by_key(|(_, times)| std::cmp::Reverse(*times));
-            group.examples.truncate(8);
-            group
-                .examples
-                .iter_mut()
-                .for_each(|(value, _)| *value = crate::words::shorten(value, 200).into_owned());
-            group
+        self.groups.iter().map(OpenGroup::report).collect()
+    }
+
+    /// The index of the problem's group, which is opened if this is its first.
+    fn group_for(&mut self, column: Option<&str>, problem: &Problem) -> usize {
+        let rule = if problem.cause == Cause::Rule && self.groups.len() < MOST_RULE_GROUPS {
+            problem.reason.as_deref()
+        } else {
+            None
         };
-        self.groups.iter().map(sorted).collect()
+        let found = self.groups.iter().position(|group| {
+            let group = &group.summary;
+            group.cause == problem.cause
+                && group.expected == problem.expected
+                && group.column.as_deref() == column
+                && rule.is_none_or(|rule| rule == group.reason)
+        });
+        if let Some(index) = found {
+            return index;
+        }
+        self.groups.push(OpenGroup::new(column, problem, rule));
+        self.groups.len() - 1
     }
 }
 
-/// When the list is full, its last place goes to each newcomer in turn, so that a common value that starts late gets in.
+impl OpenGroup {
+    fn new(column: Option<&str>, first: &Problem, rule: Option<&str>) -> Self {
+        let reason = match rule {
+            Some(rule) => rule.to_owned(),
+            None => first.cause.reason(first.expected),
+        };
+        let summary = ErrorGroup {
+            column: column.map(String::from),
+            cause: first.cause,
+            expected: first.expected,
+            reason,
+            cells: 0,
+            listed: 0,
+            first_line: first.line,
+            examples: Vec::new(),
+            longest: 0,
+            places: (0, 0),
+        };
+        let latest = CellError {
+            part: 0,
+            line: 0,
+            field: None,
+            column: column.map(String::from),
+            value: String::new(),
+            expected: first.expected.map(String::from),
+            reason: String::new(),
+        };
+        Self {
+            summary,
+            cause_code: first.cause.code().to_owned(),
+            latest,
+        }
+    }
+
+    fn count(&mut self, problem: &Problem) {
+        let summary = &mut self.summary;
+        summary.cells += 1;
+        summary.longest = summary.longest.max(problem.length);
+        let (whole_digits, decimals) = &mut summary.places;
+        *whole_digits = problem.places.0.max(*whole_digits);
+        *decimals = problem.places.1.max(*decimals);
+        count_example(&mut summary.examples, &problem.value);
+    }
+
+    fn list(&mut self, part: usize, problem: Problem) {
+        self.summary.listed += 1;
+        let reason = problem.reason.as_ref().unwrap_or(&self.summary.reason);
+        self.latest.reason.clone_from(reason);
+        self.latest.part = part;
+        self.latest.line = problem.line;
+        self.latest.field = problem.field.map(|field| field + 1);
+        self.latest.value = problem.value;
+    }
+
+    fn report(&self) -> ErrorGroup {
+        let mut group = self.summary.clone();
+        group.examples.sort_by_key(|(_, times)| Reverse(*times));
+        group.examples.truncate(EXAMPLES_REPORTED);
+        for (value, _) in &mut group.examples {
+            *value = shorten(value, EXAMPLE_LENGTH).into_owned();
+        }
+        group
+    }
+}
+
+/// When the list is full, its last place goes to each newcomer in turn, so that a common value
+/// that starts late still gets in.
 fn count_example(examples: &mut Vec<(String, u64)>, value: &str) {
-    match examples.iter().position(|(own, _)| own == value) {
-        Some(found) => {
-            examples[found].1 += 1;
-            if let Some(rarer) = examples[..found]
-                .iter()
-                .position(|(_, times)| *times < examples[found].1)
-            {
-                examples.swap(rarer, found);
-            }
-        }
-        None => {
-            examples.truncate(EXAMPLES - 1);
-            examples.push((value.to_owned(), 1));
-        }
+    let Some(found) = examples.iter().position(|(known, _)| known == value) else {
+        examples.truncate(EXAMPLES_COUNTED - 1);
+        examples.push((value.to_owned(), 1));
+        return;
+    };
+    let (_, times) = &mut examples[found];
+    *times += 1;
+    let times = *times;
+    let rarer = examples[..found]
+        .iter()
+        .position(|(_, other_times)| *other_times < times);
+    if let Some(rarer) = rarer {
+        examples.swap(rarer, found);
     }
 }

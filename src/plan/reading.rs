@@ -1,6 +1,9 @@
 //! Exactly how one file is read into one table. Preview, check and load all go by it.
 
 use super::Destination;
+use super::corrections::Corrections;
+use super::fit::Fit;
+use super::{Correction, Form, Input, Problem, StagedColumn, Table, TableColumn};
 use crate::analysis::{self, Depth};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Mode, Origin};
 use crate::convert::{
@@ -8,14 +11,10 @@ use crate::convert::{
     SqlType, Value, settle,
 };
 use crate::error::{Error, Result, refuse};
-use crate::ledger::Correction;
-use crate::load::Item;
 use crate::progress::Progress;
 use crate::source::detect::Finding;
 use crate::source::{Layout, Source};
-use crate::target::{Cell, Form, StagedColumn, Table, TableColumn};
 use crate::words::{list, same_name};
-use std::collections::HashMap;
 
 #[derive(Debug, Clone)]
 pub struct Plan {
@@ -27,13 +26,12 @@ pub struct Plan {
     pub binding: Binding,
     /// In the staging table's order, lineage last.
     pub columns: Vec<Planned>,
-    /// By line: the column, and the text that stands in for its cell.
-    pub(crate) corrections: HashMap<u64, Vec<(usize, String)>>,
+    pub(super) corrections: Corrections,
     /// Why the file cannot be staged as it is. It can still be previewed.
     pub objection: Option<String>,
     /// The columns that `add_new_columns` put into the entry.
-    pub(crate) added: Vec<Column>,
-    pub(crate) widens: bool,
+    pub added: Vec<Column>,
+    pub widens: bool,
     /// How often a pass has changed the date order or the decimal mark.
     pub(crate) rereads: u8,
 }
@@ -44,9 +42,7 @@ pub struct Planned {
     /// `None` for a column that the file lacks.
     pub cell_source: Option<CellSource>,
     pub converter: Converter,
-    /// The destination's type, where it does not hold all that the entry's does.
-    narrower: Option<Converter>,
-    coerces: bool,
+    fit: Option<Fit>,
     pub(crate) form: Form,
     given: Conventions,
     pub conventions: Conventions,
@@ -58,13 +54,13 @@ pub type Failed = (Cause, SqlType);
 impl Plan {
     /// `widens` says that the destination's columns will be widened to the entry's, so that they are no limit.
     pub fn new(
-        item: &Item,
+        input: &Input,
         entry: &Entry,
         destination: &Destination,
         widens: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut entry = destination.complete(&if item.mends.is_some() {
+        let mut entry = destination.complete(&if input.is_mended_rejects {
             entry.for_mended_rejects()
         } else {
             entry.clone()
@@ -80,9 +76,9 @@ impl Plan {
                 entry.table
             );
         }
-        let (source, detected) = (item.source(), item.detect(Some(&entry))?);
+        let (source, detected) = (input.source.clone(), input.detect(Some(&entry))?);
         let (layout, findings) = (detected.layout, detected.findings);
-        let mut binding = Binding::new(&entry, &layout, item.own_name())?;
+        let mut binding = Binding::new(&entry, &layout, &input.name)?;
         let mut objection = binding
             .check(&entry, &layout)
             .err()
@@ -103,7 +99,7 @@ impl Plan {
                 added.push(column.clone());
                 entry.columns.push(column);
             }
-            binding = Binding::new(&entry, &layout, item.own_name())?;
+            binding = Binding::new(&entry, &layout, &input.name)?;
         }
         let destination = &destination.for_layout(&layout);
         let table = destination
@@ -151,19 +147,19 @@ impl Plan {
                 .and_then(|table| table.column(lineage.column()))
                 .filter(|column| !column.computed && !column.identity);
             if own.is_some() || (table.is_none() && wanted.contains(&lineage)) {
-                columns.push(Planned::lineage(lineage, own, item, destination));
+                columns.push(Planned::lineage(lineage, own, input, destination));
             }
         }
         objection = objection.or_else(|| table.and_then(|table| misfit(&entry, &columns, table)));
         let mut plan = Self {
             source,
-            size: item.file.stamp.size,
+            size: input.size,
             entry,
             layout,
             findings,
             binding,
             columns,
-            corrections: HashMap::new(),
+            corrections: Corrections::default(),
             objection,
             added,
             rereads: 0,
@@ -181,20 +177,26 @@ impl Plan {
 
     pub fn correct(&mut self, corrections: &[Correction]) {
         for correction in corrections {
-            if let Some(column) = self
+            let column = self
                 .columns
                 .iter()
-                .position(|column| same_name(&column.staged.name, &correction.column))
-            {
-                self.corrections
-                    .entry(correction.line)
-                    .or_default()
-                    .insert(0, (column, correction.new.clone()));
-            }
+                .position(|column| same_name(&column.staged.name, &correction.column));
+            self.corrections.add(correction, column);
         }
     }
 
-    pub(crate) fn set_load(&mut self, load: i64) {
+    /// How many cells have a correction, whether or not it still applies.
+    pub fn corrected_cells(&self) -> u64 {
+        self.corrections.cells()
+    }
+
+    /// `None` if the problem is with a whole record.
+    pub fn column_name(&self, problem: &Problem) -> Option<&str> {
+        let column = self.columns.get(problem.column?)?;
+        Some(&column.staged.name)
+    }
+
+    pub fn set_load(&mut self, load: i64) {
         for column in self
             .columns
             .iter_mut()
@@ -381,13 +383,25 @@ impl Planned {
             required,
             lineage: None,
         };
+        let mut as_text = None;
+        if read_as != column.sql_type {
+            let rules = Rules {
+                required: false,
+                ..column.rules(Charset::Any)
+            };
+            as_text = Some(Converter::new(SqlType::LONG_TEXT, rules).map_err(Error::Setup)?);
+        }
+        let fit = Fit {
+            as_text,
+            narrower,
+            coerces,
+        };
         let mut planned = Self {
             staged,
             cell_source,
             converter,
-            narrower,
-            coerces,
-            form: destination.dialect.form(sql_type),
+            fit: Some(fit).filter(Fit::demands_anything),
+            form: (destination.form)(sql_type),
             given,
             conventions: given,
         };
@@ -398,7 +412,7 @@ impl Planned {
     fn lineage(
         lineage: Lineage,
         own: Option<&TableColumn>,
-        item: &Item,
+        input: &Input,
         destination: &Destination,
     ) -> Self {
         let sql_type = own
@@ -414,10 +428,7 @@ impl Planned {
             Lineage::Timestamp => {
                 Some(Value::Moment(Moment::now().within(spelled_as)).spelled(spelled_as))
             }
-            Lineage::File => Some(crate::ledger::label(
-                crate::control::names::base(&item.file.name),
-                item.inside.as_ref(),
-            )),
+            Lineage::File => Some(input.label.clone()),
             Lineage::Line => None,
         };
         let mut converter = Converter::plain(sql_type);
@@ -427,15 +438,14 @@ impl Planned {
                 sql_type,
                 ..lineage.into()
             },
-            destination.dialect.form(sql_type),
+            (destination.form)(sql_type),
             Conventions::default(),
         );
         Self {
             staged,
             cell_source: cell_source.map(CellSource::Constant),
             converter,
-            narrower: None,
-            coerces: false,
+            fit: None,
             form,
             given,
             conventions: given,
@@ -451,17 +461,17 @@ impl Planned {
         spelling: &'a mut String,
         sink: &mut impl Sink<'a>,
     ) -> std::result::Result<(), Failed> {
-        if self.narrower.is_none() && !self.coerces {
+        let Some(fit) = &self.fit else {
             return self
                 .converter
                 .convert_into(cell, evidence, sink)
                 .map_err(|cause| (cause, self.converter.sql_type));
-        }
+        };
         let value = self
             .converter
             .convert(cell, evidence)
             .map_err(|cause| (cause, self.converter.sql_type))?;
-        self.fit_destination(value, spelling)
+        fit.apply(cell, value, self.converter.sql_type, spelling)
             .map(|value| sink.take(value))
             .map_err(|cause| (cause, self.staged.sql_type))
     }
@@ -473,40 +483,5 @@ impl Planned {
             &mut String::new(),
             &mut Value::Null,
         )
-    }
-
-    fn fit_destination<'a>(
-        &self,
-        value: Value<'a>,
-        spelling: &'a mut String,
-    ) -> std::result::Result<Value<'a>, Cause> {
-        let value = match (&self.narrower, value) {
-            (None, _) | (_, Value::Null) => value,
-            (Some(narrower), Value::Text(text)) => {
-                narrower.convert(text, &mut Evidence::unwatched())?
-            }
-            (Some(narrower), _) => {
-                spelling.clear();
-                value.write(self.converter.sql_type, spelling);
-                narrower.convert(spelling, &mut Evidence::unwatched())?
-            }
-        };
-        match value {
-            Value::Decimal { units, scale }
-                if self.coerces && Cell::exact_number(units, scale).is_none() =>
-            {
-                Err(Cause::Inexact)
-            }
-            Value::Text(text)
-                if self.coerces
-                    && text
-                        .trim()
-                        .parse::<f64>()
-                        .is_ok_and(|number| number.is_finite() && number.to_string() != text) =>
-            {
-                Err(Cause::Inexact)
-            }
-            _ => Ok(value),
-        }
     }
 }

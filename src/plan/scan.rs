@@ -14,14 +14,14 @@ const MOST_REREADS: u8 = 3;
 /// Rejects up to this size are gathered on the way, which spares a second pass for their file.
 const MOST_GATHERED: usize = 8 << 20;
 
-pub(crate) struct Scan {
+pub struct Scan {
     pass: Pass<Converted>,
     tally: Tally,
     rejects: Option<Vec<u8>>,
     progress: Progress,
 }
 
-pub(crate) struct Scanned {
+pub struct Scanned {
     pub tally: Tally,
     pub hash: String,
     /// The rejects file, if it is small enough.

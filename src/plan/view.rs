@@ -235,7 +235,7 @@ impl View {
                         Cell {
                             text: shorten(&plan.text_of(index, record), SHOWN).into_owned(),
                             value,
-                            is_corrected: plan.correction(record.line, index).is_some(),
+                            is_corrected: plan.correction(record, index).is_some(),
                         }
                     });
                 converted

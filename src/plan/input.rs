@@ -1,0 +1,31 @@
+//! The file that a plan reads.
+
+use crate::control::Entry;
+use crate::error::Result;
+use crate::source::Source;
+use crate::source::detect::{Detected, Hints, detect};
+
+/// A file, a member of a zip or a sheet of a workbook.
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub source: Source,
+    /// Of the file, in bytes.
+    pub size: u64,
+    /// What `from_name` reads. For mended rejects it is the name of the file that they came from.
+    pub name: String,
+    /// What `etl_file` holds.
+    pub label: String,
+    pub is_mended_rejects: bool,
+}
+
+impl Input {
+    /// Finds the structure of the file, taking what `entry` states as given.
+    pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
+        let hints = match entry {
+            None => Hints::default(),
+            Some(entry) if self.is_mended_rejects => entry.for_mended_rejects().hints(),
+            Some(entry) => entry.hints(),
+        };
+        detect(&self.source, &hints)
+    }
+}

@@ -18,6 +18,9 @@ pub enum Error {
     /// The database cannot be reached, is locked or is out of room; trying again may work.
     #[error("{0}")]
     Unavailable(String),
+    /// The server answered a login with "not now"; trying again soon should work.
+    #[error("{0}")]
+    Busy(String),
     /// The login has no password, or the server turned it down.
     #[error("{0}")]
     Login(String),
@@ -54,7 +57,11 @@ impl Error {
     pub fn stops_the_run(&self) -> bool {
         matches!(
             self,
-            Self::Setup(_) | Self::Unavailable(_) | Self::Login(_) | Self::Cancelled
+            Self::Setup(_)
+                | Self::Unavailable(_)
+                | Self::Busy(_)
+                | Self::Login(_)
+                | Self::Cancelled
         )
     }
 }

@@ -14,7 +14,7 @@ impl Context {
         Session::own_entries(&self.config)?;
         crate::landing::list(&self.config)?;
         let mut session = match self.session(Access::Write) {
-            Err(Error::Unavailable(_)) => None,
+            Err(Error::Unavailable(_) | Error::Busy(_)) => None,
             other => Some(other?),
         };
         let (mut watcher, mut outage, mut wait) = (Watcher::default(), None, every);

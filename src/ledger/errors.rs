@@ -3,7 +3,8 @@
 use super::tables::ERRORS;
 use super::{CellError, Correction, Ledger, placeholders};
 use crate::error::Result;
-use crate::target::{Batch, BulkTable, Cell, Datum, Row};
+use crate::plan::{Batch, BulkTable, Cell};
+use crate::target::{Datum, Row};
 use crate::words::shorten;
 use std::ops::Range;
 

@@ -121,7 +121,7 @@ impl Ledger {
                 .chain(entry.map(Datum::from))
                 .collect::<Vec<_>>(),
         )?;
-        rows.chunk_by(|a, b| a.0.first() == b.0.first())
+        rows.chunk_by(|a, b| a.datum(0) == b.datum(0))
             .map(load_of)
             .collect()
     }
@@ -348,7 +348,10 @@ fn load_of(rows: &[Row]) -> Result<Load> {
             is_pending: row.int(32) == 1,
         })
     };
-    let words = Row(vec![to_json(&row.text(3)), to_json(&row.text(4))]);
+    let words = Row::new(
+        Default::default(),
+        vec![to_json(&row.text(3)), to_json(&row.text(4))],
+    );
     Ok(Load {
         id: row.int(0),
         entry: row.text(1),

@@ -3,9 +3,9 @@
 use crate::control::{Entry, Mode};
 use crate::convert::{Conventions, Question};
 use crate::landing::Stamp;
+use crate::plan::Staging;
 pub use crate::plan::{CellError, Correction, Counts, ErrorGroup, part_and_line, place};
 use crate::source::{Inside, Layout};
-use crate::target::Staging;
 use crate::target::change::Effect;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

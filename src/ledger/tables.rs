@@ -1,7 +1,7 @@
 //! The ledger's tables. `docs/ledger.md` describes them; a change to one is a new format version.
 
 use crate::convert::{Length, SqlType};
-use crate::target::{Dialect, joined};
+use crate::target::{SqlDialect, joined};
 
 pub const FORMAT_VERSION: i64 = 1;
 
@@ -99,7 +99,7 @@ pub(super) fn source_columns() -> impl Iterator<Item = &'static str> {
         .filter(|name| *name != "rejected_lines")
 }
 
-pub fn setup_statements(dialect: &dyn Dialect) -> Vec<String> {
+pub fn setup_statements(dialect: &dyn SqlDialect) -> Vec<String> {
     let own = |name: &str| dialect.table(&dialect.own(name));
     let column = |(name, sql_type): &(&str, SqlType), key: &[&str]| {
         format!(

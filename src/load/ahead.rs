@@ -205,7 +205,10 @@ impl Session {
         let wipe = |session: &mut Self| {
             session.close(&running.load, State::Discarded, note)?;
             // If a colleague closed it first, its writer may have gone on after that.
-            checks::drop_staging(&mut *session.ledger.target, running.load.id)?;
+            checks::drop_staging(
+                &mut crate::target::Transaction::unguarded(&mut *session.ledger.target),
+                running.load.id,
+            )?;
             session.ledger.remove_errors(running.load.id)
         };
         _ = self.despite_cancel(|session| session.transaction("loads", wipe));

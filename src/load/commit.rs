@@ -86,7 +86,7 @@ impl Session {
             &standing.supersedes,
         );
         let replaced = if load.mode.replaces() {
-            change.foresee(&mut *self.ledger.target, 0)?.removed
+            change.preview_effect(&mut *self.ledger.target, 0)?.removed
         } else {
             0
         };
@@ -109,7 +109,7 @@ impl Session {
             return self.ledger.save(&load, None).map(|()| (load, holds));
         }
         load.effect = change.apply(
-            &mut *self.ledger.target,
+            &mut crate::target::Transaction::unguarded(&mut *self.ledger.target),
             Moment::now(),
             load.counts.staged,
             replaced,
@@ -164,8 +164,13 @@ impl Session {
             widens: false,
             ..*change
         };
-        raw.apply(&mut *self.ledger.target, Moment::now(), 0, 0)
-            .map(drop)
+        raw.apply(
+            &mut crate::target::Transaction::unguarded(&mut *self.ledger.target),
+            Moment::now(),
+            0,
+            0,
+        )
+        .map(drop)
     }
 
     /// Writes the columns that `add_new_columns` gave the table into the control file too.
@@ -212,7 +217,10 @@ impl Session {
         if load.state != State::Staging && !load.state.is_open() {
             return Ok(());
         }
-        drop_staging(&mut *self.ledger.target, load.id)?;
+        drop_staging(
+            &mut crate::target::Transaction::unguarded(&mut *self.ledger.target),
+            load.id,
+        )?;
         // Each restaging would otherwise leave up to a million rows behind.
         if state != State::Failed || load.state == State::Staging {
             self.ledger.remove_errors(load.id)?;

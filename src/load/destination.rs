@@ -74,17 +74,17 @@ pub(crate) fn shape(table: Option<&Table>, entry: &Entry) -> String {
     shape
 }
 
-pub(super) fn dialect_of(destination: &Destination) -> &'static dyn target::Dialect {
+pub(super) fn dialect_of(destination: &Destination) -> &'static dyn target::SqlDialect {
     match (destination.form)(SqlType::Int) {
         Form::Number => sqlite(),
         Form::Native | Form::Spelled => sql_server(),
     }
 }
 
-fn sqlite() -> &'static dyn target::Dialect {
+fn sqlite() -> &'static dyn target::SqlDialect {
     target::dialect(&Database::Sqlite(Default::default()))
 }
 
-fn sql_server() -> &'static dyn target::Dialect {
+fn sql_server() -> &'static dyn target::SqlDialect {
     target::dialect(&Database::SqlServer(String::new()))
 }

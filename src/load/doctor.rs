@@ -102,11 +102,11 @@ pub fn examine(config: &Config, session: Result<Session>) -> Vec<Finding> {
             session.ledger.target.diagnose(&tables)
         });
     match examined {
-        Ok(found) => found.into_iter().for_each(|(ok, message)| {
-            note(if ok {
-                Ok(message)
+        Ok(found) => found.into_iter().for_each(|found| {
+            note(if found.ok {
+                Ok(found.message)
             } else {
-                Err(message.replacen("can ", "cannot ", 1))
+                Err(found.message)
             })
         }),
         Err(problem) => note(Err(problem.to_string())),

@@ -3,8 +3,9 @@
 use super::Session;
 use crate::error::{Error, Result, refuse};
 use crate::ledger::{Load, part_and_line};
+use crate::plan::Staging;
 use crate::plan::{ErrorLog, Problem};
-use crate::target::{Staging, checks};
+use crate::target::checks;
 use std::io::{BufRead, Seek, Write};
 
 impl Session {

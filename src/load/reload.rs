@@ -5,7 +5,8 @@ use crate::control::{Entries, Entry, Lineage, Match, Mode};
 use crate::error::{Error, Result, refuse};
 use crate::landing::{Landed, Stamp};
 use crate::ledger::{Load, State, Which};
-use crate::target::{Table, change};
+use crate::plan::Table;
+use crate::target::change;
 use crate::words::{list, plural};
 use std::time::Duration;
 
@@ -165,7 +166,11 @@ impl Session {
         self.transaction(&table, |session| {
             let (load, table) = session.undoable(id)?;
             let ids = session.with_mends(id)?;
-            let removed = change::remove_loads(&mut *session.ledger.target, &table, &ids)?;
+            let removed = change::remove_loads(
+                &mut crate::target::Transaction::unguarded(&mut *session.ledger.target),
+                &table,
+                &ids,
+            )?;
             for id in ids {
                 let note = Some(format!("by {} at {}", session.who, super::session::now()));
                 let undone = Load {
@@ -262,7 +267,13 @@ impl Session {
             if let Some(table) = self.ledger.target.describe(&name)? {
                 raw += ids
                     .chunks(1000)
-                    .map(|ids| change::remove_loads(&mut *self.ledger.target, &table, ids))
+                    .map(|ids| {
+                        change::remove_loads(
+                            &mut crate::target::Transaction::unguarded(&mut *self.ledger.target),
+                            &table,
+                            ids,
+                        )
+                    })
                     .sum::<Result<u64>>()?;
             }
         }

@@ -5,8 +5,8 @@ use crate::control::{Allowance, Entry, Mode, names};
 use crate::convert::Question;
 use crate::error::Result;
 use crate::ledger::{Correction, Counts, Detail, Load, LoadSource, State, Which};
+use crate::plan::{Table, TableName};
 use crate::target::change::Effect;
-use crate::target::{Table, TableName};
 use crate::words::{count, plural};
 
 /// A table smaller than this may shrink by any share, unless the entry says otherwise.
@@ -203,7 +203,7 @@ impl Session {
             );
             if super::destination::still_fits(standing.table.as_ref(), &detail) {
                 (effect, alterations) = (
-                    change.foresee(&mut *self.ledger.target, load.counts.staged)?,
+                    change.preview_effect(&mut *self.ledger.target, load.counts.staged)?,
                     change.alterations()?,
                 );
             }

@@ -178,7 +178,7 @@ impl Session {
         tried: &mut usize,
     ) -> Result<()> {
         self.progress.check()?;
-        let (shares_syncs, started) = (self.ledger.target.begin_writes()?, Instant::now());
+        let (shares_syncs, started) = (self.ledger.target.begin_group()?, Instant::now());
         let mut ended = Ok(());
         for (index, job) in jobs.iter().enumerate().take(most) {
             *tried += 1;
@@ -203,7 +203,7 @@ impl Session {
                 break;
             }
         }
-        let written = self.despite_cancel(|session| session.ledger.target.end_writes());
+        let written = self.despite_cancel(|session| session.ledger.target.end_group());
         crate::crash::crash_point("committed");
         if written.is_err() {
             reports.retain(|report| report.outcome == Outcome::Failed);

@@ -119,7 +119,7 @@ impl Session {
             let control_table = config
                 .control_table
                 .as_ref()
-                .and_then(|section| target::TableName::parts(&section.own.name).pop());
+                .and_then(|section| crate::plan::TableName::parts(&section.own.name).pop());
             let tables = self
                 .ledger
                 .target
@@ -270,7 +270,7 @@ impl Session {
         &mut self,
         mut work: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        for seconds in target::BACK_OFF {
+        for seconds in [1, 2, 5, 10, 20] {
             match work(self) {
                 Err(Error::Unavailable(problem)) => {
                     tracing::warn!("{problem}; trying again in {seconds} s");

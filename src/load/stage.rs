@@ -8,7 +8,7 @@ use crate::crash::crash_point;
 use crate::error::{Error, Result, refuse};
 use crate::landing::Stamp;
 use crate::ledger::{Correction, Detail, Load, LoadSource, State, Which};
-use crate::target::Staging;
+use crate::plan::Staging;
 use crate::target::change::Change;
 use std::time::Instant;
 
@@ -211,15 +211,13 @@ impl Session {
         }
         self.progress.step("checking");
         let rejected_in_reading = load.counts.rejected;
-        let checks = self
-            .change(
-                &load,
-                &detail,
-                &destination.name,
-                destination.table.as_ref(),
-                &superseded,
-            )
-            .checks();
+        let checks = crate::target::checks::of(&self.change(
+            &load,
+            &detail,
+            &destination.name,
+            destination.table.as_ref(),
+            &superseded,
+        ));
         checks
             .iter()
             .try_for_each(|check| self.run_check(check, &mut load, &detail.staging, &mut log))?;
@@ -393,8 +391,8 @@ impl Session {
         &self,
         load: &Load,
         detail: &'a Detail,
-        name: &'a crate::target::TableName,
-        table: Option<&'a crate::target::Table>,
+        name: &'a crate::plan::TableName,
+        table: Option<&'a crate::plan::Table>,
         supersedes: &'a [i64],
     ) -> Change<'a> {
         Change {

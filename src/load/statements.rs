@@ -3,9 +3,9 @@
 use super::{Destination, Plan};
 use crate::convert::{Cause, Moment};
 use crate::error::Result;
-use crate::target::Staging;
+use crate::plan::Staging;
 use crate::target::change::Change;
-use crate::target::checks::Check;
+use crate::target::checks::{self, Check};
 
 impl Plan {
     pub(super) fn staging(&self, destination: &Destination, load: i64) -> Staging {
@@ -15,9 +15,7 @@ impl Plan {
             is_checked: true,
         };
         Staging {
-            is_checked: !change(self, destination, &staging, load)
-                .checks()
-                .is_empty(),
+            is_checked: !checks::of(&change(self, destination, &staging, load)).is_empty(),
             ..staging
         }
     }
@@ -30,8 +28,7 @@ impl Plan {
             Cause::NoParent => "foreign keys",
             _ => "keys",
         };
-        let mut kinds: Vec<_> = change(self, destination, &staging, 0)
-            .checks()
+        let mut kinds: Vec<_> = checks::of(&change(self, destination, &staging, 0))
             .iter()
             .map(|check| kind(check.cause))
             .collect();
@@ -70,7 +67,7 @@ pub fn statements(
     let staging = plan.staging(destination, load);
     let change = change(plan, destination, &staging, load);
     let mut staged = dialect.staging_statements(&staging);
-    let checks = change.checks().into_iter().flat_map(Check::statements);
+    let checks = checks::of(&change).into_iter().flat_map(Check::statements);
     let mut commit: Vec<String> = change
         .steps(now)?
         .iter()

@@ -4,9 +4,10 @@ use super::{Destination, Plan};
 use crate::crash::crash_point;
 use crate::error::Result;
 use crate::ledger::{Detail, Ledger, Load};
+use crate::plan::{BulkTable, Staging};
 use crate::plan::{ErrorLog, Purpose, Scan, Scanned};
 use crate::progress::Progress;
-use crate::target::{BulkTable, Staging, checks};
+use crate::target::checks;
 use std::time::Instant;
 
 /// A load that is in the ledger, with a plan for each source that it reads.
@@ -204,7 +205,10 @@ impl<'a> Writer<'a> {
             .into_iter()
             .chain(self.raw)
             .for_each(|table| self.ledger.target.forget(&table));
-        checks::drop_staging(&mut *self.ledger.target, self.load.id)?;
+        checks::drop_staging(
+            &mut crate::target::Transaction::unguarded(&mut *self.ledger.target),
+            self.load.id,
+        )?;
         self.ledger.remove_errors(self.load.id).map(drop)
     }
 }

@@ -93,6 +93,13 @@ pub struct ForeignKey {
     pub parent_columns: Vec<String>,
 }
 
+impl ForeignKey {
+    /// Each column, with the parent's column that it refers to.
+    pub fn pairs(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.columns.iter().zip(&self.parent_columns)
+    }
+}
+
 impl Table {
     pub fn column(&self, name: &str) -> Option<&TableColumn> {
         self.columns
@@ -131,6 +138,15 @@ pub struct StagedColumn {
 impl Staging {
     pub fn name_for(load: i64) -> String {
         format!("stage_{load}")
+    }
+
+    /// The name of the table that holds the raw text of the staging table called `name`.
+    pub fn raw_name(name: &str) -> String {
+        format!("{name}_raw")
+    }
+
+    pub fn column(&self, name: &str) -> Option<&StagedColumn> {
+        self.index_of(name).map(|index| &self.columns[index])
     }
 
     pub fn index_of(&self, name: &str) -> Option<usize> {

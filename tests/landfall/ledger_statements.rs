@@ -3,38 +3,53 @@
 use landfall::convert::Charset;
 use landfall::error::Result;
 use landfall::ledger::{Correction, Ledger, Load, Which};
+use landfall::plan::{Batch, BulkTable, Staging, Table, TableName};
 use landfall::progress::Progress;
 use landfall::target::sql_server::TSql;
 use landfall::target::{
-    Access, Batch, BulkTable, Datum, Dialect, Row, Staging, Table, TableName, Target, change,
-    checks,
+    Access, Bulk, Catalogue, Connection, Datum, Finding, Locks, Reference, Row, SqlDialect,
+    Transaction, Transactions, change, checks,
 };
 use std::sync::mpsc::{Sender, channel};
 
 struct Notebook(Sender<String>);
 
 #[rustfmt::skip]
-impl Target for Notebook {
-    fn dialect(&self) -> &'static dyn Dialect { &TSql }
+impl Connection for Notebook {
+    fn dialect(&self) -> &'static dyn SqlDialect { &TSql }
     fn query(&mut self, sql: &str, parameters: &[Datum], _: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> { self.execute(sql, parameters).map(drop) }
     fn execute(&mut self, sql: &str, _: &[Datum]) -> Result<u64> { Ok(self.0.send(format!("{sql}\nGO\n")).map_or(1, |()| 0)) }
-    fn report_to(&mut self, _: Progress) {}
+    fn report_to(&mut self, progress: Progress) -> Progress { progress }
+    fn query_site_sql(&mut self, _: &str, _: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> { Ok(()) }
     fn run_site_sql(&mut self, _: &str, _: i64) -> Result<()> { Ok(()) }
+}
+#[rustfmt::skip]
+impl Transactions for Notebook {
     fn begin(&mut self, _: &str) -> Result<()> { Ok(()) }
     fn commit(&mut self) -> Result<()> { Ok(()) }
     fn rollback(&mut self) {}
-    fn begin_writes(&mut self) -> Result<bool> { Ok(false) }
-    fn end_writes(&mut self) -> Result<()> { Ok(()) }
+    fn begin_group(&mut self) -> Result<bool> { Ok(false) }
+    fn end_group(&mut self) -> Result<()> { Ok(()) }
+}
+#[rustfmt::skip]
+impl Locks for Notebook {
     fn claim(&mut self, _: &str) -> Result<()> { Ok(()) }
     fn release(&mut self, _: &str) {}
+}
+#[rustfmt::skip]
+impl Catalogue for Notebook {
     fn resolve(&mut self, _: &str) -> Result<TableName> { Ok(TableName::default()) }
     fn describe(&mut self, _: &TableName) -> Result<Option<Table>> { Ok(None) }
     fn tables(&mut self, _: Option<&str>) -> Result<Vec<String>> { Ok(Vec::new()) }
     fn reach(&mut self, name: &str) -> Result<String> { Ok(name.into()) }
+    fn diagnose(&mut self, _: &[TableName]) -> Result<Vec<Finding>> { Ok(Vec::new()) }
+    fn references_to(&mut self, _: &TableName) -> Result<Vec<Reference>> { Ok(Vec::new()) }
     fn charset(&self) -> Charset { Charset::Any }
+}
+#[rustfmt::skip]
+impl Bulk for Notebook {
     fn bulk(&mut self, _: &BulkTable, _: &mut dyn Iterator<Item = Batch>) -> Result<()> { Ok(()) }
     fn verify(&mut self, _: &BulkTable, _: Option<u64>) -> Result<()> { Ok(()) }
-    fn diagnose(&mut self, _: &[TableName]) -> Result<Vec<(bool, String)>> { Ok(Vec::new()) }
 }
 
 #[test]
@@ -101,9 +116,10 @@ fn the_ledgers_statements() -> Result<()> {
         },
         &mut std::iter::empty(),
     )?;
-    checks::drop_staging(&mut *ledger.target, 1)?;
+    let mut transaction = Transaction::begin(&mut *ledger.target, "")?;
+    checks::drop_staging(&mut transaction, 1)?;
     change::remove_loads(
-        &mut *ledger.target,
+        &mut transaction,
         &Table {
             name: TableName {
                 schema: None,

@@ -4,9 +4,10 @@ use crate::relay::through_a_relay;
 use crate::site::{ID_AND_N, Site, finish, numbered, on_server, wait_for};
 use landfall::control::Entry;
 use landfall::convert::{Moment, SqlType};
+use landfall::plan::{ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName};
+use landfall::target::SqlDialect;
 use landfall::target::change::Change;
 use landfall::target::sql_server::{self, TSql};
-use landfall::target::{Dialect, ForeignKey, StagedColumn, Staging, Table, TableColumn, TableName};
 use std::net::TcpListener;
 use std::sync::atomic::Ordering::SeqCst;
 
@@ -52,8 +53,7 @@ fn statements(types: &[&str], options: &str, table: Option<&Table>) -> String {
         supersedes: &[3],
         widens: true,
     };
-    let checks = change
-        .checks()
+    let checks = landfall::target::checks::of(&change)
         .into_iter()
         .flat_map(landfall::target::checks::Check::statements);
     let steps = change

@@ -355,7 +355,7 @@ fn column_text(column: &str) -> String {
 }
 
 fn row_text(row: &target::Row) -> String {
-    let cells: Vec<String> = (0..row.0.len())
+    let cells: Vec<String> = (0..row.width())
         .map(|index| row.optional_text(index).unwrap_or("NULL".into()))
         .collect();
     cells.join("|")

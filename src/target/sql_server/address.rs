@@ -61,6 +61,17 @@ pub enum Login {
     Token,
 }
 
+impl Login {
+    /// The user that the connection string names.
+    pub fn user(&self) -> Option<&str> {
+        match self {
+            Self::Sql { user } => Some(user),
+            Self::Windows { user } => user.as_deref(),
+            Self::Token => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Address {
     pub host: String,

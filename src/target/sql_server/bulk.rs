@@ -1,10 +1,10 @@
 //! TDS bulk copy, in segments, over several connections when there is enough to send.
 
-use super::Address;
-use super::connect::{Client, connect, explain};
+use super::connect::{Client, Endpoint, explain};
 use crate::convert::SqlType;
 use crate::error::Result;
-use crate::target::{Batch, BulkTable, Cell, joined};
+use crate::plan::{Batch, BulkTable, Cell};
+use crate::target::sql::joined;
 use futures_util::future::{try_join, try_join_all};
 use std::cell::RefCell;
 use tiberius::time::{Date, DateTime2, DateTimeOffset, Time};
@@ -21,16 +21,22 @@ const LONGEST_IN_BULK: usize = 65_534;
 
 /// The connections that help the first with a large load.
 #[derive(Default)]
-pub(super) struct Lanes {
+pub(super) struct ExtraConnections {
     clients: [Option<Client>; LANE_STARTS.len()],
     /// For the load so far, over all of its calls.
     pub sent: usize,
 }
 
+impl ExtraConnections {
+    pub fn end_load(&mut self) {
+        self.sent = 0;
+    }
+}
+
 pub(super) async fn send(
     client: &mut Client,
-    lanes: &mut Lanes,
-    (address, config): (&Address, &tiberius::Config),
+    lanes: &mut ExtraConnections,
+    endpoint: &Endpoint,
     table: &BulkTable,
     batches: &mut dyn Iterator<Item = Batch>,
 ) -> Result<()> {
@@ -70,7 +76,7 @@ pub(super) async fn send(
                     .wait_for(|taken| *taken >= start)
                     .await
                     .ok()?;
-                connect(address, config).await.ok()
+                endpoint.connect().await.ok()
             };
             *lane = all_taken.run_until_cancelled(open).await.flatten();
         }

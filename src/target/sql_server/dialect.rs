@@ -2,22 +2,13 @@
 
 use crate::convert::{Length, SqlType};
 use crate::error::Result;
-use crate::target::change::Change;
-use crate::target::{BulkTable, Dialect, Form, Staging, Table, TableColumn, TableName, joined};
+use crate::plan::{BulkTable, Form, Staging, Table, TableColumn, TableName};
+use crate::target::dialect::{SqlDialect, Transfer};
+use crate::target::sql::joined;
 
 pub(super) const SCHEMA: &str = "landfall";
 /// Every staging table has it, because a heap keeps no order.
 const PLACE: &str = "place";
-pub(super) const UNLOCK: &str = "EXEC sp_releaseapplock @Resource = @P1, @LockOwner = 'Session'";
-pub(super) const BLOCKER: &str = "SELECT TOP 1 w.blocked, b.login_name, b.host_name FROM sys.sysprocesses w \
-    LEFT JOIN sys.dm_exec_sessions b ON b.session_id = w.blocked WHERE w.spid = @P1 ORDER BY w.blocked DESC";
-
-/// A failed lock is a return code, not an error.
-pub(super) fn lock(owner: &str, timeout: i64) -> String {
-    format!(
-        "DECLARE @code int; EXEC @code = sp_getapplock @Resource = @P1, @LockMode = 'Exclusive', @LockOwner = '{owner}', @LockTimeout = {timeout}; SELECT @code"
-    )
-}
 
 /// The type that a column is staged as: one that tiberius declares and encodes correctly in a bulk load.
 pub(super) fn staged_type(sql_type: SqlType) -> SqlType {
@@ -46,27 +37,20 @@ pub(super) fn staged_type(sql_type: SqlType) -> SqlType {
     }
 }
 
-/// The least that `user` needs once a DBA has made the ledger.
-pub fn grants(user: &str, tables: &[String]) -> Vec<String> {
-    let user = TSql.quote(user);
-    let table = |name: &String| joined(TableName::parts(name), ".", |part| TSql.quote(&part));
-    let own = [
-        format!("GRANT ALTER, SELECT, INSERT, UPDATE, DELETE ON SCHEMA::{SCHEMA} TO {user}"),
-        format!("GRANT CREATE TABLE, CREATE VIEW, VIEW DEFINITION TO {user}"),
-    ];
-    own.into_iter()
-        .chain(tables.iter().map(|name| {
-            format!(
-                "GRANT SELECT, INSERT, UPDATE, DELETE ON {} TO {user}",
-                table(name)
-            )
-        }))
-        .collect()
+/// A dotted name with each part quoted. An empty part, as in `Admin..Codes`, stays empty.
+pub(super) fn quote_parts(name: &str) -> String {
+    joined(TableName::parts(name), ".", |part| {
+        if part.is_empty() {
+            part
+        } else {
+            TSql.quote(&part)
+        }
+    })
 }
 
 pub struct TSql;
 
-impl Dialect for TSql {
+impl SqlDialect for TSql {
     /// Babelfish does not read `]]`.
     fn quote(&self, name: &str) -> String {
         if name.contains(']') {
@@ -214,9 +198,8 @@ impl Dialect for TSql {
         }
     }
 
-    fn create_view(&self, name: &str, select: &str) -> (String, String) {
-        let view = self.table(&self.own(name));
-        (format!("CREATE VIEW {view} AS {select}"), view)
+    fn create_view(&self, view: &str, select: &str) -> String {
+        format!("CREATE VIEW {view} AS {select}")
     }
 
     fn nulls_clash(&self) -> bool {
@@ -224,7 +207,7 @@ impl Dialect for TSql {
     }
 
     /// The staging table has other types than the destination.
-    fn swap_in(&self, _change: &Change) -> Option<Vec<String>> {
+    fn swap_in(&self, _transfer: &Transfer) -> Option<Vec<String>> {
         None
     }
 
@@ -237,10 +220,10 @@ impl Dialect for TSql {
         }
     }
 
-    fn insert(&self, change: &Change, columns: &str, select: &str) -> String {
-        let (name, table) = (change.destination(), change.kept_table());
+    fn insert(&self, transfer: &Transfer, columns: &str, select: &str) -> String {
+        let (name, table) = (self.table(transfer.destination), transfer.kept_table);
         // A table that is new or emptied is locked anyway, and with the hint its rows can be logged by the page.
-        let hint = if table.is_none() || change.entry.mode.replaces() {
+        let hint = if table.is_none() || transfer.mode.replaces() {
             " WITH (TABLOCK)"
         } else {
             ""
@@ -248,7 +231,7 @@ impl Dialect for TSql {
         let insert = format!("INSERT INTO {name}{hint} ({columns}) {select}");
         match table.and_then(|table| table.columns.iter().find(|column| column.identity)) {
             None => insert,
-            Some(identity) if change.staging.index_of(&identity.name).is_none() => format!("{insert} ORDER BY s.{PLACE}"),
+            Some(identity) if transfer.staging.index_of(&identity.name).is_none() => format!("{insert} ORDER BY s.{PLACE}"),
             // A string runs in a scope of its own, so the setting ends with it even after an error.
             Some(_) => format!(
                 "EXEC(N'{}')",

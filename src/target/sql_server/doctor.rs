@@ -1,76 +1,86 @@
 //! The server's version and this login's permissions.
 
-use super::TSql;
+use super::dialect::{self, TSql};
+use super::link::Link;
 use crate::error::Result;
-use crate::target::{Datum, Dialect, Row, TableName, Target};
+use crate::plan::TableName;
+use crate::target::dialect::SqlDialect;
+use crate::target::row::{Datum, Row};
+use crate::target::traits::Finding;
 
 pub(super) const QUERIES: [&str; 3] = [SERVER, SCHEMA, TABLE];
 
-const SERVER: &str = "SELECT @@VERSION, CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(40)), CAST(SERVERPROPERTY('EngineEdition') AS int), \
-    SUSER_SNAME(), DB_NAME(), HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'CREATE TABLE')";
-const SCHEMA: &str = "SELECT SCHEMA_ID(@P1), HAS_PERMS_BY_NAME(@P1, 'SCHEMA', 'ALTER'), HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'CREATE SCHEMA')";
-const TABLE: &str = "SELECT OBJECT_ID(@P1), HAS_PERMS_BY_NAME(@P1, 'OBJECT', 'SELECT'), HAS_PERMS_BY_NAME(@P1, 'OBJECT', 'INSERT')";
+const SERVER: &str = "\
+SELECT @@VERSION AS banner, CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(40)) AS product_version,
+  CAST(SERVERPROPERTY('EngineEdition') AS int) AS engine_edition,
+  SUSER_SNAME() AS login_name, DB_NAME() AS database_name,
+  HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'CREATE TABLE') AS can_create_tables";
 
-pub(super) fn diagnose(
-    target: &mut dyn Target,
-    tables: &[TableName],
-) -> Result<Vec<(bool, String)>> {
-    let mut ask = |sql: &str, parameters: &[Datum]| {
-        target
-            .rows(sql, parameters)
-            .map(|mut rows| rows.pop().unwrap_or(Row(Vec::new())))
-    };
-    let server = ask(SERVER, &[])?;
-    let (version, major) = (
-        server.text(0),
-        server
-            .text(1)
-            .split('.')
-            .next()
-            .and_then(|major| major.parse().ok())
-            .unwrap_or(0),
-    );
-    // Azure and Babelfish call themselves version 12 whatever they can do.
-    let recent = major >= 13 || matches!(server.int(2), 5 | 8) || version.contains("Babelfish");
+const SCHEMA: &str = "\
+SELECT SCHEMA_ID(@P1) AS id, HAS_PERMS_BY_NAME(@P1, 'SCHEMA', 'ALTER') AS can_alter,
+  HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'CREATE SCHEMA') AS can_create";
+
+const TABLE: &str = "\
+SELECT OBJECT_ID(@P1) AS id, HAS_PERMS_BY_NAME(@P1, 'OBJECT', 'SELECT') AS can_select,
+  HAS_PERMS_BY_NAME(@P1, 'OBJECT', 'INSERT') AS can_insert";
+
+const SQL_SERVER_2016: u32 = 13;
+/// The engine editions of Azure SQL Database and Managed Instance.
+const AZURE_EDITIONS: [i64; 2] = [5, 8];
+
+pub(super) fn diagnose(link: &mut Link, tables: &[TableName]) -> Result<Vec<Finding>> {
+    let server = link.row(SERVER, &[])?;
+    let login = server.text("login_name");
+    let database = server.text("database_name");
     let mut findings = vec![
-        (
-            recent,
-            format!(
-                "{}{}",
-                version.lines().next().unwrap_or("").trim(),
-                if recent {
-                    ""
-                } else {
-                    " is older than SQL Server 2016"
-                }
-            ),
-        ),
-        (
-            true,
-            format!("logged in as {} to {}", server.text(3), server.text(4)),
-        ),
-        (server.int(5) == 1, "can create staging tables".into()),
+        version(&server),
+        Finding::fact(format!("logged in as {login} to {database}")),
+        Finding::permission(server.flag("can_create_tables"), "create staging tables"),
+        own_schema(link)?,
     ];
-    let own = ask(SCHEMA, &[super::dialect::SCHEMA.into()])?;
-    findings.push(match own.optional_int(0) {
-        Some(_) => (own.int(1) == 1, "can change the schema landfall".into()),
-        None => (
-            own.int(2) == 1,
-            "can create the schema landfall (or a DBA runs `landfall sql --setup`)".into(),
-        ),
-    });
     for table in tables {
-        let rights = ask(TABLE, &[Datum::Text(TSql.table(table))])?;
-        findings.push(match rights.optional_int(0) {
-            Some(_) => (
-                rights.int(1) == 1 && rights.int(2) == 1,
-                format!("can read and insert into {table}"),
-            ),
-            None => (
-                ask(SCHEMA, &[table.schema.as_deref().into()])?.int(1) == 1,
-                format!("can create {table}"),
-            ),
-        });
+        findings.push(destination(link, table)?);
     }
     Ok(findings)
+}
+
+fn version(server: &Row) -> Finding {
+    let banner = server.text("banner");
+    let name = banner.lines().next().unwrap_or_default().trim();
+    let version = server.text("product_version");
+    let major = version.split('.').next().unwrap_or_default();
+
+    // Azure and Babelfish call themselves version 12 whatever they can do.
+    let is_recent = major.parse().unwrap_or(0) >= SQL_SERVER_2016
+        || AZURE_EDITIONS.contains(&server.int("engine_edition"))
+        || banner.contains("Babelfish");
+    if is_recent {
+        return Finding::fact(name.to_owned());
+    }
+    Finding {
+        ok: false,
+        message: format!("{name} is older than SQL Server 2016"),
+    }
+}
+
+fn own_schema(link: &mut Link) -> Result<Finding> {
+    let schema = link.row(SCHEMA, &[dialect::SCHEMA.into()])?;
+    if schema.optional_int("id").is_some() {
+        let action = "change the schema landfall";
+        return Ok(Finding::permission(schema.flag("can_alter"), action));
+    }
+    let action = "create the schema landfall (or a DBA runs `landfall sql --setup`)";
+    Ok(Finding::permission(schema.flag("can_create"), action))
+}
+
+fn destination(link: &mut Link, name: &TableName) -> Result<Finding> {
+    let table = link.row(TABLE, &[Datum::Text(TSql.table(name))])?;
+    if table.optional_int("id").is_some() {
+        let is_granted = table.flag("can_select") && table.flag("can_insert");
+        let action = format!("read and insert into {name}");
+        return Ok(Finding::permission(is_granted, &action));
+    }
+    let schema = link.row(SCHEMA, &[name.schema.as_deref().into()])?;
+    let action = format!("create {name}");
+    Ok(Finding::permission(schema.flag("can_alter"), &action))
 }

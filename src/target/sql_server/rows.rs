@@ -5,6 +5,7 @@ use crate::convert::{Moment, SqlType, Value};
 use crate::error::Result;
 use crate::target::{Datum, Row, joined};
 use futures_util::TryStreamExt;
+use std::sync::Arc;
 use tiberius::{ColumnData, QueryItem, ToSql};
 
 /// Without parameters the text goes as a plain batch, where SET and BEGIN outlive it.
@@ -25,12 +26,30 @@ pub(super) async fn query(
         client.query(sql, &parameters).await
     }
     .map_err(explain)?;
+    let mut names: Arc<[String]> = Arc::default();
     while let Some(item) = reply.try_next().await.map_err(explain)? {
-        if let QueryItem::Row(row) = item {
-            each(Row(row.into_iter().map(datum).collect()))?;
+        match item {
+            QueryItem::Metadata(result) => {
+                let columns = result.columns().iter();
+                names = columns.map(|column| column.name().to_owned()).collect();
+            }
+            QueryItem::Row(row) => {
+                let values = row.into_iter().map(datum).collect();
+                each(Row::new(names.clone(), values))?;
+            }
         }
     }
     Ok(())
+}
+
+pub(super) async fn all(client: &mut Client, sql: &str, parameters: &[Datum]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    let mut keep = |row| {
+        rows.push(row);
+        Ok(())
+    };
+    query(client, sql, parameters, &mut keep).await?;
+    Ok(rows)
 }
 
 /// The driver sends a NULL parameter without a type, which not every server takes.

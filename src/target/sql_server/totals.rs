@@ -2,7 +2,8 @@
 
 use crate::convert::{Charset, SqlType, Value};
 use crate::error::{Result, refuse};
-use crate::target::{Batch, BulkTable, Cell, Datum, Row, joined};
+use crate::plan::{Batch, BulkTable, Cell};
+use crate::target::{Datum, Row, joined};
 use crate::words::count;
 
 /// Integers are summed modulo a prime, so that no sum overflows.
@@ -83,7 +84,8 @@ impl Totals {
         }
     }
 
-    pub fn compare(&self, rows: u64, found: Option<&Row>) -> Result<()> {
+    pub fn compare(&self, rows: u64, found: &Row) -> Result<()> {
+        let found = Some(found);
         let Some(found) = found.filter(|found| found.int(0) as u64 == rows) else {
             refuse!(
                 "the server holds {} of the {} rows that were sent",
@@ -97,7 +99,7 @@ impl Totals {
                 None => found.int(at + 1) == total.sum,
                 Some((least, most)) => [least, most]
                     .iter()
-                    .zip(found.0.iter().skip(at + 1))
+                    .zip([found.datum(at + 1), found.datum(at + 2)])
                     .all(|(sent, held)| is_same(*sent, held, total.sql_type)),
             };
             if found.int(at) != total.filled || !agrees {
@@ -166,12 +168,17 @@ mod tests {
         totals.add(&batch);
         let mut right: Vec<Datum> = [1, 1, -5, 0, 1, 6, 0, 1].map(Datum::Int).into();
         right.extend([1.5, 1.5].map(Datum::Float));
-        assert_eq!(totals.compare(1, Some(&Row(right.clone()))), Ok(()));
+        assert_eq!(
+            totals.compare(1, &Row::new(Default::default(), right.clone())),
+            Ok(())
+        );
         for index in [0, 1, 2, 4, 5, 7, 8, 9] {
             let mut wrong = right.clone();
             wrong[index] = Datum::Int(4_294_967_291);
             assert!(
-                totals.compare(1, Some(&Row(wrong))).is_err(),
+                totals
+                    .compare(1, &Row::new(Default::default(), wrong))
+                    .is_err(),
                 "figure {index}"
             );
         }

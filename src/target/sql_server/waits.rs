@@ -1,60 +1,77 @@
 //! What runs beside a statement: the watch for a cancel, and for what holds the statement up.
 
-use super::connect::connect;
-use super::{Address, dialect, rows};
+use super::connect::{Client, Endpoint};
+use super::rows;
 use crate::progress::Progress;
-use crate::target::Row;
+use crate::target::row::Row;
+use std::convert::Infallible;
 use std::time::Duration;
 
+pub(super) const BLOCKER: &str = "\
+SELECT TOP 1 w.blocked AS blocker, b.login_name, b.host_name
+FROM sys.sysprocesses w LEFT JOIN sys.dm_exec_sessions b ON b.session_id = w.blocked
+WHERE w.spid = @P1 ORDER BY w.blocked DESC";
+
+const BETWEEN_LOOKS_FOR_A_CANCEL: Duration = Duration::from_millis(50);
+const SECONDS_BETWEEN_QUESTIONS: u64 = 2;
+const SECONDS_BETWEEN_LOG_LINES: u64 = 30;
+
+/// Ends when `progress` is cancelled.
 pub(super) async fn cancelled(progress: &Progress) {
     while !progress.is_cancelled() {
-        tokio::time::sleep(Duration::from_millis(50)).await;
+        tokio::time::sleep(BETWEEN_LOOKS_FOR_A_CANCEL).await;
     }
 }
 
-/// Whenever the work stands still, asks on a second connection who blocks `session`. It never ends.
-pub(super) async fn report_waits<T>(
-    address: &Address,
-    config: &tiberius::Config,
+/// Whenever the work stands still, asks on a second connection who blocks `session`.
+pub(super) async fn report_waits(
+    endpoint: &Endpoint,
     session: i64,
     progress: &Progress,
-) -> T {
-    let (mut observer, mut seconds) = (None, 0);
+) -> Infallible {
+    let mut observer = None;
+    let mut seconds = 0;
     loop {
-        let read = progress.sample().bytes;
-        tokio::time::sleep(Duration::from_secs(2)).await;
-        if progress.sample().bytes != read {
+        let bytes_before = progress.sample().bytes;
+        tokio::time::sleep(Duration::from_secs(SECONDS_BETWEEN_QUESTIONS)).await;
+        if progress.sample().bytes != bytes_before {
             seconds = 0;
             progress.update(|sample| sample.waiting = None);
             continue;
         }
-        seconds += 2;
+        let is_time_to_log = seconds % SECONDS_BETWEEN_LOG_LINES == 0;
+        seconds += SECONDS_BETWEEN_QUESTIONS;
+
         if observer.is_none() {
-            observer = connect(address, config).await.ok();
+            observer = endpoint.connect().await.ok();
         }
-        let mut blocker = None;
-        if let Some(client) = &mut observer {
-            let mut keep = |row: Row| {
-                blocker = Some(row);
-                Ok(())
-            };
-            _ = rows::query(client, dialect::BLOCKER, &[session.into()], &mut keep).await;
-        }
-        let waiting = match blocker {
-            Some(row) if row.int(0) == 0 => None,
-            Some(row) => Some(format!(
-                "waiting for a lock held by session {} ({} on {})",
-                row.int(0),
-                row.text(1).trim(),
-                row.text(2).trim()
-            )),
+        let waiting = match ask_for_blocker(observer.as_mut(), session).await {
+            Some(answer) => describe_blocker(&answer),
             None => Some(format!(
                 "the server has been working, or waiting for a lock, for {seconds} s"
             )),
         };
-        if let Some(waiting) = waiting.as_ref().filter(|_| seconds % 30 == 2) {
+        if is_time_to_log && let Some(waiting) = &waiting {
             tracing::info!("{waiting}");
         }
         progress.update(|sample| sample.waiting = waiting);
     }
+}
+
+/// `None` if the server cannot be asked, or does not show this login other sessions.
+async fn ask_for_blocker(observer: Option<&mut Client>, session: i64) -> Option<Row> {
+    let answer = rows::all(observer?, BLOCKER, &[session.into()]).await;
+    answer.ok()?.pop()
+}
+
+fn describe_blocker(answer: &Row) -> Option<String> {
+    let blocker = answer.int("blocker");
+    if blocker == 0 {
+        return None;
+    }
+    Some(format!(
+        "waiting for a lock held by session {blocker} ({} on {})",
+        answer.text("login_name").trim(),
+        answer.text("host_name").trim()
+    ))
 }

@@ -1,42 +1,30 @@
 //! SQLite's SQL.
 
+use super::{batch_table, types};
 use crate::control::{Lineage, Mode};
-use crate::convert::{Length, SqlType};
+use crate::convert::SqlType;
 use crate::error::{Result, refuse};
-use crate::target::change::{Change, table_body};
-use crate::target::{BulkTable, Dialect, Form, Staging, Table, TableColumn, TableName};
-use crate::words::same_name;
+use crate::plan::{BulkTable, Form, Staging, Table, TableColumn, TableName};
+use crate::target::dialect::{SqlDialect, Transfer};
+use crate::target::sql::{double_quoted, literal};
+use regex::Regex;
+
+/// SQLite has no schemas, so Landfall's own tables are told by their names.
+const OWN_PREFIX: &str = "landfall_";
+/// A column of the same name hides each of these.
+const ROWID_NAMES: [&str; 3] = ["_rowid_", "rowid", "oid"];
 
 pub struct SqliteSql;
 
-pub(super) fn is_own(table: &str) -> bool {
-    ["landfall_", "sqlite_"]
-        .iter()
-        .any(|prefix| table.to_lowercase().starts_with(prefix))
+/// Whether a table's name is Landfall's or SQLite's own.
+pub(super) fn is_reserved(table: &str) -> bool {
+    let table = table.to_lowercase();
+    table.starts_with(OWN_PREFIX) || table.starts_with("sqlite_")
 }
 
-fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
-}
-
-/// Whether the staged rows are the destination's rows, column for column.
-fn is_copy(change: &Change) -> bool {
-    let stamped = change
-        .staging
-        .columns
-        .iter()
-        .any(|column| column.lineage == Some(Lineage::Timestamp));
-    !stamped
-        && change.kept_table().is_none_or(|table| {
-            table
-                .definition
-                .ends_with(&table_body(&SqliteSql, change.staging))
-        })
-}
-
-impl Dialect for SqliteSql {
+impl SqlDialect for SqliteSql {
     fn quote(&self, name: &str) -> String {
-        format!("\"{}\"", name.replace('"', "\"\""))
+        double_quoted(name)
     }
 
     fn table(&self, name: &TableName) -> String {
@@ -46,41 +34,12 @@ impl Dialect for SqliteSql {
     fn own(&self, name: &str) -> TableName {
         TableName {
             schema: None,
-            name: format!("landfall_{name}"),
+            name: format!("{OWN_PREFIX}{name}"),
         }
     }
 
-    /// SQL Server's name, and a second word where that alone would make SQLite convert values.
     fn type_name(&self, sql_type: SqlType) -> String {
-        let spelled = sql_type.to_string();
-        let (name, size) = spelled.split_at(spelled.find('(').unwrap_or(spelled.len()));
-        let storage = match sql_type {
-            SqlType::Decimal {
-                precision: ..=18,
-                scale: 0,
-            }
-            | SqlType::Decimal {
-                precision: ..=15, ..
-            } => "",
-            SqlType::Decimal { .. } | SqlType::Money | SqlType::Binary { .. } => " blob",
-            _ if sql_type.is_moment() || sql_type == SqlType::Guid => " text",
-            _ => "",
-        };
-        let unbounded = matches!(
-            sql_type,
-            SqlType::Text {
-                length: Length::Max,
-                ..
-            } | SqlType::Binary {
-                length: Length::Max,
-                ..
-            }
-        );
-        format!("{name}{storage}{}", if unbounded { "" } else { size })
-    }
-
-    fn form(&self, _sql_type: SqlType) -> Form {
-        Form::Number
+        types::declare(sql_type)
     }
 
     fn prepare_ledger(&self) -> Option<String> {
@@ -100,7 +59,7 @@ impl Dialect for SqliteSql {
     }
 
     fn first_rows(&self, rows: u64) -> String {
-        format!("LIMIT {rows}")
+        format!("LIMIT {}", rows.min(i64::MAX as u64))
     }
 
     fn count(&self) -> &'static str {
@@ -115,45 +74,50 @@ impl Dialect for SqliteSql {
         format!("({columns}) IN ({select})")
     }
 
-    /// It has the shape of the table that the load would create, and a row's place is its rowid.
+    fn create_view(&self, view: &str, select: &str) -> String {
+        format!("CREATE TEMP VIEW {view} AS {select}")
+    }
+
+    fn nulls_clash(&self) -> bool {
+        false
+    }
+
+    fn form(&self, _sql_type: SqlType) -> Form {
+        Form::Number
+    }
+
+    /// It has the shape of the table that the load would create.
     fn create_staging(&self, staging: &Staging) -> String {
-        format!(
-            "CREATE TABLE {} {}",
-            self.table(&self.own(&staging.name)),
-            table_body(self, staging)
-        )
+        let name = self.quote_own(&staging.name);
+        format!("CREATE TABLE {name} {}", self.table_body(staging))
     }
 
     fn staging_statements(&self, staging: &Staging) -> Vec<String> {
         vec![
             self.create_staging(staging),
-            super::feed::insert(&self.bulk_table(staging)),
+            batch_table::insert_statement(&self.bulk_table(staging)),
         ]
     }
 
+    /// A row's place is its rowid.
     fn place(&self, staging: &Staging) -> &'static str {
-        let is_free = |alias: &&str| {
-            !staging
-                .columns
-                .iter()
-                .any(|column| same_name(&column.name, alias))
-        };
-        ["_rowid_", "rowid", "oid"]
+        ROWID_NAMES
             .into_iter()
-            .find(is_free)
+            .find(|name| staging.column(name).is_none())
             .unwrap_or("\"no name left for the rowid\"")
     }
 
-    /// Rowids that SQLite picks keep the order too, and save a tenth of the time.
+    /// Unless a check needs the places, SQLite picks the rowids.
+    /// That keeps the order too, and saves a tenth of the time.
     fn bulk_table(&self, staging: &Staging) -> BulkTable {
+        let columns = staging
+            .columns
+            .iter()
+            .map(|column| (self.quote(&column.name), column.sql_type));
         BulkTable {
-            name: self.table(&self.own(&staging.name)),
+            name: self.quote_own(&staging.name),
             place: staging.is_checked.then(|| self.place(staging).into()),
-            columns: staging
-                .columns
-                .iter()
-                .map(|column| (self.quote(&column.name), column.sql_type))
-                .collect(),
+            columns: columns.collect(),
             private: true,
         }
     }
@@ -162,49 +126,33 @@ impl Dialect for SqliteSql {
         format!("{alias}.{}", self.quote(&staging.columns[index].name))
     }
 
-    fn create_view(&self, name: &str, select: &str) -> (String, String) {
-        let view = self.table(&self.own(name));
-        (format!("CREATE TEMP VIEW {view} AS {select}"), view)
-    }
-
-    fn nulls_clash(&self) -> bool {
-        false
-    }
-
-    fn swap_in(&self, change: &Change) -> Option<Vec<String>> {
-        let replaceable = change.kept_table().is_none_or(|table| {
-            change.entry.mode == Mode::Replace
-                && table.is_plain
-                && change.entry.before_sql.is_none()
-        });
-        let drop = change
-            .table
-            .map(|_| format!("DROP TABLE {}", change.destination()));
-        let rename = format!(
-            "ALTER TABLE {} RENAME TO {}",
-            change.source(),
-            change.destination()
-        );
-        (replaceable && is_copy(change)).then(|| drop.into_iter().chain([rename]).collect())
+    fn swap_in(&self, transfer: &Transfer) -> Option<Vec<String>> {
+        if !may_drop_destination(transfer) || !is_plain_copy(transfer) {
+            return None;
+        }
+        let destination = self.table(transfer.destination);
+        let staging = self.quote_own(&transfer.staging.name);
+        let mut statements = Vec::new();
+        if transfer.destination_exists {
+            statements.push(format!("DROP TABLE {destination}"));
+        }
+        statements.push(format!("ALTER TABLE {staging} RENAME TO {destination}"));
+        Some(statements)
     }
 
     fn empty(&self, table: &Table) -> String {
         format!("DELETE FROM {}", self.table(&table.name))
     }
 
-    /// OR ABORT overrules a table that would ignore or replace rows. In the short form SQLite copies records undecoded.
-    fn insert(&self, change: &Change, columns: &str, select: &str) -> String {
-        match is_copy(change) && change.entry.mode != Mode::Merge {
-            true => format!(
-                "INSERT OR ABORT INTO {} SELECT * FROM {}",
-                change.destination(),
-                change.source()
-            ),
-            false => format!(
-                "INSERT OR ABORT INTO {} ({columns}) {select}",
-                change.destination()
-            ),
+    /// OR ABORT overrules a table that would ignore or replace rows.
+    fn insert(&self, transfer: &Transfer, columns: &str, select: &str) -> String {
+        let destination = self.table(transfer.destination);
+        if transfer.mode != Mode::Merge && is_plain_copy(transfer) {
+            // In this form SQLite copies the records without decoding them.
+            let staging = self.quote_own(&transfer.staging.name);
+            return format!("INSERT OR ABORT INTO {destination} SELECT * FROM {staging}");
         }
+        format!("INSERT OR ABORT INTO {destination} ({columns}) {select}")
     }
 
     fn update(&self, table: &str, assignments: &str, source: &str, condition: &str) -> String {
@@ -215,37 +163,70 @@ impl Dialect for SqliteSql {
         format!("ALTER TABLE {table} ADD COLUMN {definition}")
     }
 
-    /// SQLite cannot alter a type. Its manual's way for changes that leave the stored rows valid is to edit the definition.
+    /// SQLite cannot alter a type. For a change that leaves the stored rows valid,
+    /// its manual says to edit the table's definition.
     fn widen(&self, table: &Table, column: &TableColumn, to: SqlType) -> Result<String> {
-        let pattern = format!(
-            r#"(?i)([(,]\s*["`\[]?{}["`\]]?\s+){}([\s,)])"#,
-            regex::escape(&column.name),
-            regex::escape(&column.declared)
-        );
-        let found = regex::Regex::new(&pattern).ok().and_then(|pattern| {
-            let mut found = pattern
-                .captures_iter(&table.definition)
-                .map(|captures| captures.extract());
-            found.next().filter(|_| found.next().is_none())
-        });
-        // An `integer` key is the rowid, and under another type name it would stop being that.
-        let Some((old, [before, after])) = found.filter(|_| !column.identity) else {
+        let Some(edit) = retype(&table.definition, column, &self.type_name(to)) else {
             refuse!(
                 "{} of {} has to be changed to {to} by hand",
                 column.name,
                 table.name
-            )
+            );
         };
-        let (old, new) = (
-            literal(old),
-            literal(&format!("{before}{}{after}", self.type_name(to))),
-        );
-        let edit = format!(
-            "UPDATE sqlite_schema SET sql = replace(sql, {old}, {new}) WHERE type = 'table' AND name = {}",
-            literal(&table.name.name)
-        );
+        let old = literal(edit.old);
+        let new = literal(&edit.new);
+        let name = literal(&table.name.name);
         Ok(format!(
-            "PRAGMA writable_schema = ON;\n{edit};\nPRAGMA writable_schema = RESET"
+            "PRAGMA writable_schema = ON;\n\
+             UPDATE sqlite_schema SET sql = replace(sql, {old}, {new}) WHERE type = 'table' AND name = {name};\n\
+             PRAGMA writable_schema = RESET"
         ))
     }
+}
+
+/// Whether nothing would be lost with the destination but rows that leave anyway.
+fn may_drop_destination(transfer: &Transfer) -> bool {
+    let Some(table) = transfer.kept_table else {
+        return true;
+    };
+    transfer.mode == Mode::Replace && table.is_plain && !transfer.has_before_sql
+}
+
+/// Whether the staged rows are the destination's rows, column for column.
+fn is_plain_copy(transfer: &Transfer) -> bool {
+    let mut columns = transfer.staging.columns.iter();
+    if columns.any(|column| column.lineage == Some(Lineage::Timestamp)) {
+        return false;
+    }
+    let Some(table) = transfer.kept_table else {
+        return true;
+    };
+    let staged_body = SqliteSql.table_body(transfer.staging);
+    table.definition.ends_with(&staged_body)
+}
+
+/// A piece of a table's definition, and what is to stand in its place.
+struct Edit<'a> {
+    old: &'a str,
+    new: String,
+}
+
+/// The edit that gives a column another type, if there is exactly one.
+fn retype<'a>(definition: &'a str, column: &TableColumn, type_name: &str) -> Option<Edit<'a>> {
+    // An `integer` key is the rowid, and under another type name it would stop being that.
+    if column.identity {
+        return None;
+    }
+    let name = regex::escape(&column.name);
+    let declared = regex::escape(&column.declared);
+    let pattern = format!(r#"(?i)([(,]\s*["`\[]?{name}["`\]]?\s+){declared}([\s,)])"#);
+    let pattern = Regex::new(&pattern).ok()?;
+
+    let mut matches = pattern.captures_iter(definition);
+    let (old, [before, after]) = matches.next()?.extract();
+    if matches.next().is_some() {
+        return None;
+    }
+    let new = format!("{before}{type_name}{after}");
+    Some(Edit { old, new })
 }

@@ -1,7 +1,8 @@
 //! An entry inferred from a whole file.
 
-use super::{Depth, FileProfile, Profile, profile};
+use super::profile::{Depth, FileProfile, Profile, profile};
 use crate::control::{Column, Entry, Origin, names};
+use crate::convert::SqlType;
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::source::detect::detect;
@@ -9,99 +10,106 @@ use crate::source::{Inside, Layout, Source};
 use crate::words::same_name;
 use std::sync::Arc;
 
-/// `start` holds whatever the operator has already said about the file's structure.
+/// Drafts an entry that loads `source`.
+///
+/// `start` holds whatever the operator has already said about the file, and all of that but its
+/// columns and sheet is kept. `others` are the entries that exist.
 pub fn draft(
     source: &Source,
     start: &Entry,
     others: &[Arc<Entry>],
     progress: &Progress,
 ) -> Result<Entry> {
-    let layout = detect(
-        source,
-        &Entry {
-            columns: Vec::new(),
-            ..start.clone()
-        }
-        .hints(),
-    )?
-    .layout;
+    let mut entry = Entry {
+        columns: Vec::new(),
+        ..start.clone()
+    };
+    let layout = detect(source, &entry.hints())?.layout;
     if layout.width() == 0 {
         refuse!("it is empty, so there is nothing to draft an entry from");
     }
     let profile = profile(source, &layout, Depth::Types, progress)?;
-    let file_name = source
-        .path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let (mut table, pattern) = names::infer(match &source.inside {
-        Some(Inside::Member(member)) => names::base(member),
-        _ => &file_name,
-    });
-    let mut sheet = None;
-    if let Some(Inside::Sheet(name)) = source
-        .inside
-        .as_ref()
-        .filter(|_| Source::parts(&source.path).is_ok_and(|parts| parts.len() > 1))
-    {
-        (table, sheet) = (
-            format!(
-                "{table}_{}",
-                Column::for_field(name, crate::convert::SqlType::Bit, &[]).name
-            ),
-            Some(name.clone()),
-        );
+
+    let (mut table, pattern) = names::infer(&file_name(source));
+    entry.sheet = sheet_among_several(source);
+    if let Some(sheet) = &entry.sheet {
+        table = format!("{table}_{}", plain_name(sheet));
     }
-    // Another feed's table is never taken by accident.
-    let is_free = |table: &String| {
-        !others
-            .iter()
-            .any(|other| same_name(&other.table, table) && other.pattern != pattern)
-    };
-    let table = [table.clone()]
-        .into_iter()
-        .chain((2..).map(|number| format!("{table}_{number}")))
-        .find(is_free)
-        .unwrap_or(table);
-    let header = start.header.or((!layout.has_header).then_some(false));
-    let keep = |own: &String, inferred: String| {
-        if own.is_empty() {
-            inferred
-        } else {
-            own.clone()
-        }
-    };
-    let (pattern, table) = (keep(&start.pattern, pattern), keep(&start.table, table));
-    Ok(Entry {
-        pattern,
-        table,
-        sheet,
-        header,
-        columns: columns(&layout, &profile),
-        origin: Origin::Draft,
-        ..start.clone()
-    })
+    if entry.table.is_empty() {
+        entry.table = free_table(&table, &pattern, others);
+    }
+    if entry.pattern.is_empty() {
+        entry.pattern = pattern;
+    }
+    if entry.header.is_none() && !layout.has_header {
+        entry.header = Some(false);
+    }
+    entry.columns = columns(&layout, &profile);
+    entry.origin = Origin::Draft;
+    Ok(entry)
 }
 
+/// A column for each field of the file.
 pub fn columns(layout: &Layout, profile: &FileProfile) -> Vec<Column> {
     let widths = layout.dialect.widths();
     let mut columns = Vec::new();
-    for (index, (name, field)) in layout.names.iter().zip(&profile.fields).enumerate() {
-        let column = column(name, field, &columns);
-        columns.push(Column {
-            width: widths.as_ref().map(|widths| widths[index]),
-            ..column
-        });
+    for (index, (header, field)) in layout.names.iter().zip(&profile.fields).enumerate() {
+        let mut column = column(header, field, &columns);
+        column.width = widths.as_ref().map(|widths| widths[index]);
+        columns.push(column);
     }
     columns
 }
 
+/// A column for the field under `header`, named unlike any of `others`.
 pub fn column(header: &str, profile: &Profile, others: &[Column]) -> Column {
     let mut column = Column::for_field(header, profile.sql_type(), others);
-    profile
-        .kinds
-        .null_words()
-        .filter(|_| profile.drafted.is_some())
-        .for_each(|word| column.add_null(word));
+    for word in profile.null_words() {
+        column.add_null(word);
+    }
     column
+}
+
+/// The name of the file, or of the member if it is inside a zip.
+fn file_name(source: &Source) -> String {
+    if let Some(Inside::Member(member)) = &source.inside {
+        return names::base(member).to_owned();
+    }
+    let name = source.path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// The sheet's name, if the workbook has others that it must be told from.
+fn sheet_among_several(source: &Source) -> Option<String> {
+    let Some(Inside::Sheet(name)) = &source.inside else {
+        return None;
+    };
+    let sheets = Source::parts(&source.path).ok()?;
+    if sheets.len() > 1 {
+        Some(name.clone())
+    } else {
+        None
+    }
+}
+
+/// A sheet's name, made fit for SQL in the way that a header is.
+fn plain_name(sheet: &str) -> String {
+    Column::for_field(sheet, SqlType::LONG_TEXT, &[]).name
+}
+
+/// `wanted`, with a number after it if need be, so that another feed's table is never taken by
+/// accident.
+fn free_table(wanted: &str, pattern: &str, others: &[Arc<Entry>]) -> String {
+    let is_taken = |table: &str| {
+        others
+            .iter()
+            .any(|other| same_name(&other.table, table) && other.pattern != pattern)
+    };
+    let mut table = wanted.to_owned();
+    let mut number = 1;
+    while is_taken(&table) {
+        number += 1;
+        table = format!("{wanted}_{number}");
+    }
+    table
 }

@@ -2,7 +2,7 @@
 
 pub mod draft;
 pub mod fixes;
-mod kinds;
+mod inference;
 mod profile;
 
 pub use profile::{Depth, FileProfile, Profile, profile};

@@ -1,9 +1,17 @@
 //! One column's rules, applied to one cell.
+//!
+//! This runs for every cell of every file. The usual spellings are read inline in the caller's
+//! loop, and the rare ones are kept out of it by `#[inline(never)]`.
 
-use super::{
-    Cause, Charset, Conventions, DateOrder, DecimalMark, Evidence, Length, Moment, SqlType, Value,
-    moment, number,
-};
+use super::cause::Cause;
+use super::charset::Charset;
+use super::conventions::{Conventions, DateOrder, DecimalMark};
+use super::evidence::Evidence;
+use super::literals::{read_bit, read_guid, read_hex};
+use super::moment::{self, Moment};
+use super::number::{self, Number};
+use super::types::{ExactRange, Length, SqlType};
+use super::value::Value;
 use chrono::format::{Item, StrftimeItems};
 
 /// What an entry says about reading one column.
@@ -12,35 +20,44 @@ pub struct Rules {
     pub required: bool,
     /// Replaces the usual spellings of NULL.
     pub nulls: Option<Vec<String>>,
+    /// A strftime pattern, which replaces the usual spellings of dates and times.
     pub format: Option<String>,
+    /// A value that is more precise than the type is rounded instead of rejected.
     pub round: bool,
+    /// Text loses the spaces around it. Other types always do.
     pub trim: bool,
     pub charset: Charset,
 }
 
+/// Takes a converted value.
+pub trait Sink<'a> {
+    fn take(&mut self, value: Value<'a>);
+}
+
+impl<'a> Sink<'a> for Value<'a> {
+    #[inline(always)]
+    fn take(&mut self, value: Value<'a>) {
+        *self = value;
+    }
+}
+
+/// Turns the cells of one column into values.
 #[derive(Debug, Clone)]
 pub struct Converter {
     pub sql_type: SqlType,
     pub rules: Rules,
     date_order: DateOrder,
     decimal_mark: DecimalMark,
+    /// `rules.format`, parsed once.
     pattern: Option<Vec<Item<'static>>>,
-    range: (i128, i128, u8),
+    /// Used only if the type is an exact number.
+    range: ExactRange,
 }
 
 impl Converter {
     pub fn new(sql_type: SqlType, rules: Rules) -> Result<Self, String> {
         let pattern = match &rules.format {
-            Some(format) if !sql_type.is_moment() => {
-                return Err(format!(
-                    "format = {format:?} is for dates and times, not {sql_type}"
-                ));
-            }
-            Some(format) => Some(
-                StrftimeItems::new(format)
-                    .parse_to_owned()
-                    .map_err(|_| format!("{format:?} is not a strftime pattern"))?,
-            ),
+            Some(format) => Some(parse_pattern(format, sql_type)?),
             None => None,
         };
         Ok(Self {
@@ -52,34 +69,38 @@ impl Converter {
 
     /// A converter with the default rules.
     pub fn plain(sql_type: SqlType) -> Self {
-        let range = sql_type.exact_range().unwrap_or_default();
         Self {
             sql_type,
             rules: Rules::default(),
-            date_order: DateOrder::Dmy,
-            decimal_mark: DecimalMark::Dot,
+            date_order: DateOrder::default(),
+            decimal_mark: DecimalMark::default(),
             pattern: None,
-            range,
+            range: ExactRange::of(sql_type).unwrap_or_default(),
         }
     }
 
-    /// Reads by `conventions` from now on; open ones are day first and a dot. Says whether that is a change.
+    /// Reads later cells by `conventions`, or day first and with a dot where they are undecided.
+    /// Returns whether that is a change.
     pub fn follow(&mut self, conventions: Conventions) -> bool {
-        let before = (self.date_order, self.decimal_mark);
-        (self.date_order, self.decimal_mark) = (
-            conventions.date_order.unwrap_or_default(),
-            conventions.decimal_mark.unwrap_or_default(),
-        );
-        before != (self.date_order, self.decimal_mark)
+        let date_order = conventions.date_order.unwrap_or_default();
+        let decimal_mark = conventions.decimal_mark.unwrap_or_default();
+        let changed = date_order != self.date_order || decimal_mark != self.decimal_mark;
+        self.date_order = date_order;
+        self.decimal_mark = decimal_mark;
+        changed
     }
 
+    /// The value of `cell`. What it shows about the column's conventions goes to `evidence`.
     pub fn convert<'a>(&self, cell: &'a str, evidence: &mut Evidence) -> Result<Value<'a>, Cause> {
         let mut value = Value::Null;
-        self.convert_into(cell, evidence, &mut value)
-            .map(|()| value)
+        self.convert_into(cell, evidence, &mut value)?;
+        Ok(value)
     }
 
-    /// Each arm hands its value over itself. Gathered into one `Result` first, values pass through memory, at twice the cost.
+    /// Like `convert`, but hands the value to `sink`.
+    ///
+    /// Each arm calls the sink itself. If the arms met in one `Result` first, every value would
+    /// pass through memory, which doubles the cost.
     #[inline(always)]
     pub fn convert_into<'a>(
         &self,
@@ -90,52 +111,60 @@ impl Converter {
         let first = cell.as_bytes().first().copied().unwrap_or(0);
         let last = cell.as_bytes().last().copied().unwrap_or(0);
         let is_text = self.sql_type.is_text();
-        let text = if (is_text && !self.rules.trim)
-            || (first.is_ascii_graphic() && last.is_ascii_graphic())
-        {
+        // A look at the two ends spares most cells the search for Unicode spaces.
+        let has_no_spaces_around = first.is_ascii_graphic() && last.is_ascii_graphic();
+        let keeps_spaces = is_text && !self.rules.trim;
+        let text = if keeps_spaces || has_no_spaces_around {
             cell
         } else {
             cell.trim()
         };
-        let is_null = match &self.rules.nulls {
-            None => {
-                text.is_empty()
-                    || (!is_text && text.len() == 4 && text.eq_ignore_ascii_case("null"))
-            }
-            Some(nulls) => nulls.iter().any(|null| null.eq_ignore_ascii_case(text)),
-        };
         // bcp writes an empty string as one NUL, to tell it from NULL.
-        let is_nul = first == 0 && text.len() == 1;
-        if is_null || (is_nul && !is_text) {
-            return self.null().map(|_| sink.take(Value::Null));
+        let is_empty_string = first == b'\0' && text.len() == 1;
+        if self.spells_null(text, is_text) || (is_empty_string && !is_text) {
+            self.null()?;
+            sink.take(Value::Null);
+            return Ok(());
         }
         match self.sql_type {
             SqlType::Text {
                 unicode, length, ..
             } => {
-                let text = if is_nul { "" } else { text };
-                self.measure(text, unicode, length)?;
+                let text = if is_empty_string { "" } else { text };
+                self.check_length(text, unicode, length)?;
                 sink.take(Value::Text(text));
             }
             SqlType::TinyInt | SqlType::SmallInt | SqlType::Int | SqlType::BigInt => {
-                sink.take(Value::Int(self.units(text, evidence)? as i64))
+                let units = self.read_units(text, evidence)?;
+                sink.take(Value::Int(units as i64));
             }
             SqlType::Decimal { .. } | SqlType::Money | SqlType::SmallMoney => {
-                sink.take(Value::Decimal {
-                    units: self.units(text, evidence)?,
-                    scale: self.range.2,
-                })
+                let units = self.read_units(text, evidence)?;
+                let scale = self.range.scale;
+                sink.take(Value::Decimal { units, scale });
             }
-            SqlType::Real | SqlType::Float => sink.take(Value::Float(self.float(text, evidence)?)),
-            SqlType::Bit => sink.take(Value::Int(read_bit(text).ok_or(Cause::NotBit)?.into())),
-            SqlType::Guid => sink.take(Value::Guid(read_guid(text).ok_or(Cause::NotGuid)?)),
-            SqlType::Binary { length, .. } => sink.take(Value::Hex(read_hex(text, length)?)),
-            _ => match moment::iso(text.as_bytes()).filter(|_| self.pattern.is_none()) {
-                Some(written) => {
-                    sink.take(Value::Moment(written.fit(self.sql_type, self.rules.round)?))
-                }
-                None => sink.take(Value::Moment(self.spelled_moment(text, evidence)?)),
-            },
+            SqlType::Real | SqlType::Float => {
+                let number = self.read_float(text, evidence)?;
+                sink.take(Value::Float(number));
+            }
+            SqlType::Bit => {
+                let bit = read_bit(text).ok_or(Cause::NotBit)?;
+                sink.take(Value::Int(bit.into()));
+            }
+            SqlType::Guid => {
+                let id = read_guid(text).ok_or(Cause::NotGuid)?;
+                sink.take(Value::Guid(id));
+            }
+            SqlType::Binary { length, .. } => {
+                let digits = read_hex(text, length)?;
+                sink.take(Value::Hex(digits));
+            }
+            SqlType::Date
+            | SqlType::Time(_)
+            | SqlType::SmallDateTime
+            | SqlType::DateTime
+            | SqlType::DateTime2(_)
+            | SqlType::DateTimeOffset(_) => self.convert_moment_into(text, evidence, sink)?,
         }
         Ok(())
     }
@@ -151,151 +180,157 @@ impl Converter {
     }
 
     #[inline(always)]
-    fn measure(&self, text: &str, unicode: bool, length: Length) -> Result<(), Cause> {
-        let fits = match (unicode, self.rules.charset) {
-            (true, _) | (_, Charset::Any) if text.len() <= length.limit() => true,
-            (true, _) => Charset::utf16_length(text.as_bytes()) <= length.limit(),
-            (false, charset) => charset.measure(text)? <= length.limit(),
-        };
-        if fits { Ok(()) } else { Err(Cause::TooLong) }
+    fn spells_null(&self, text: &str, is_text: bool) -> bool {
+        const WORD: &str = "null";
+        if let Some(nulls) = &self.rules.nulls {
+            return nulls.iter().any(|null| null.eq_ignore_ascii_case(text));
+        }
+        // In a text column the word may be somebody's name.
+        text.is_empty() || (!is_text && text.len() == WORD.len() && text.eq_ignore_ascii_case(WORD))
     }
 
     #[inline(always)]
-    fn plain_number(&self, text: &str, evidence: &mut Evidence) -> Option<number::Number> {
-        let number = number::plain(text.as_bytes(), self.decimal_mark.byte())?;
-        if number.exponent != 0 {
-            evidence.see_plain_number(text, -number.exponent, self.decimal_mark);
+    fn check_length(&self, text: &str, unicode: bool, length: Length) -> Result<(), Cause> {
+        let limit = length.limit();
+        // Text never has more characters than bytes, so short text needs no counting unless a
+        // code page has to be checked.
+        let takes_any_character = unicode || matches!(self.rules.charset, Charset::Any);
+        if takes_any_character && text.len() <= limit {
+            return Ok(());
+        }
+        let measured = if unicode {
+            Charset::utf16_length(text.as_bytes())
+        } else {
+            self.rules.charset.measure(text)?
+        };
+        if measured > limit {
+            return Err(Cause::TooLong);
+        }
+        Ok(())
+    }
+
+    /// An exact number, in units of the type's last place.
+    #[inline(always)]
+    fn read_units(&self, text: &str, evidence: &mut Evidence) -> Result<i128, Cause> {
+        let ExactRange { least, most, scale } = self.range;
+        // Scaling in each arm lets a plain number stay in registers.
+        let units = match self.read_plain_number(text, evidence) {
+            Some(number) => number.units(scale, self.rules.round)?,
+            None => {
+                let number = self.read_decorated_number(text, evidence)?;
+                number.units(scale, self.rules.round)?
+            }
+        };
+        if !(least..=most).contains(&units) {
+            return Err(Cause::Range);
+        }
+        Ok(units)
+    }
+
+    #[inline(always)]
+    fn read_float(&self, text: &str, evidence: &mut Evidence) -> Result<f64, Cause> {
+        let nearest = match self.read_plain_number(text, evidence) {
+            Some(number) => NearestFloat::to(number),
+            None => NearestFloat::to(self.read_decorated_number(text, evidence)?),
+        };
+        nearest.fit(self.sql_type)
+    }
+
+    #[inline(always)]
+    fn read_plain_number(&self, text: &str, evidence: &mut Evidence) -> Option<Number> {
+        let number = number::read_plain(text, self.decimal_mark)?;
+        let decimals = -number.exponent;
+        if decimals != 0 {
+            evidence.see_plain_number(text, decimals, self.decimal_mark);
         }
         Some(number)
     }
 
     #[inline(never)]
-    fn decorated_number(
+    fn read_decorated_number(&self, text: &str, evidence: &mut Evidence) -> Result<Number, Cause> {
+        evidence.see_number(text);
+        number::read_decorated(text, self.decimal_mark).ok_or(Cause::NotNumber)
+    }
+
+    #[inline(always)]
+    fn convert_moment_into<'a>(
         &self,
         text: &str,
         evidence: &mut Evidence,
-    ) -> Result<number::Number, Cause> {
-        evidence.see_number(text);
-        number::decorated(text, self.decimal_mark).ok_or(Cause::NotNumber)
-    }
-
-    #[inline(always)]
-    fn units(&self, text: &str, evidence: &mut Evidence) -> Result<i128, Cause> {
-        let (least, most, scale) = self.range;
-        let units = match self.plain_number(text, evidence) {
-            Some(number) => number.units(scale, self.rules.round)?,
-            None => self
-                .decorated_number(text, evidence)?
-                .units(scale, self.rules.round)?,
-        };
-        if (least..=most).contains(&units) {
-            Ok(units)
+        sink: &mut impl Sink<'a>,
+    ) -> Result<(), Cause> {
+        if let Some(parts) = moment::read_iso(text)
+            && self.pattern.is_none()
+        {
+            let moment = parts.fit(self.sql_type, self.rules.round)?;
+            sink.take(Value::Moment(moment));
         } else {
-            Err(Cause::Range)
+            let moment = self.read_other_moment(text, evidence)?;
+            sink.take(Value::Moment(moment));
         }
+        Ok(())
     }
 
-    #[inline(always)]
-    fn float(&self, text: &str, evidence: &mut Evidence) -> Result<f64, Cause> {
-        let (wide, is_zero) = match self.plain_number(text, evidence) {
-            Some(number) => (number.to_f64(), number.digits == 0),
-            None => self
-                .decorated_number(text, evidence)
-                .map(|number| (number.to_f64(), number.digits == 0))?,
-        };
-        let (value, normal) = if self.sql_type == SqlType::Real {
-            (f64::from(wide as f32), (wide as f32).is_normal())
-        } else {
-            (wide, wide.is_normal())
-        };
-        if normal || is_zero {
-            Ok(value)
-        } else {
-            Err(Cause::Range)
-        }
-    }
-
+    /// A date or time by the column's pattern, or in any spelling but the short ISO ones.
     #[inline(never)]
-    fn spelled_moment(&self, text: &str, evidence: &mut Evidence) -> Result<Moment, Cause> {
-        let written = self.pattern.as_ref().map_or_else(
-            || moment::spelled(text, self.date_order),
-            |pattern| moment::read_by_pattern(text, pattern),
-        );
-        match written {
-            Some(moment::Written {
-                by_order: true,
-                date: Some(date),
-                ..
-            }) => evidence.see_read_date(text, date, self.date_order),
-            None if self.pattern.is_none() => evidence.see_date(text),
-            _ => {}
+    fn read_other_moment(&self, text: &str, evidence: &mut Evidence) -> Result<Moment, Cause> {
+        let parts = match &self.pattern {
+            Some(pattern) => moment::read_by_pattern(text, pattern),
+            None => moment::read_spelled(text, self.date_order),
+        };
+        let Some(parts) = parts else {
+            if self.pattern.is_none() {
+                evidence.see_unread_date(text);
+            }
+            return Err(Cause::NotDate);
+        };
+        if parts.depends_on_order
+            && let Some(date) = parts.date
+        {
+            evidence.see_read_date(text, date, self.date_order);
         }
-        written
-            .ok_or(Cause::NotDate)?
-            .fit(self.sql_type, self.rules.round)
+        parts.fit(self.sql_type, self.rules.round)
     }
 }
 
-/// Takes a converted value.
-pub trait Sink<'a> {
-    fn take(&mut self, value: Value<'a>);
+fn parse_pattern(format: &str, sql_type: SqlType) -> Result<Vec<Item<'static>>, String> {
+    if !sql_type.is_moment() {
+        return Err(format!(
+            "format = {format:?} is for dates and times, not {sql_type}"
+        ));
+    }
+    StrftimeItems::new(format)
+        .parse_to_owned()
+        .map_err(|_| format!("{format:?} is not a strftime pattern"))
 }
 
-impl<'a> Sink<'a> for Value<'a> {
+/// The double that is nearest to a number.
+struct NearestFloat {
+    value: f64,
+    /// The number itself is zero, as opposed to too small for a double.
+    is_zero: bool,
+}
+
+impl NearestFloat {
     #[inline(always)]
-    fn take(&mut self, value: Value<'a>) {
-        *self = value;
+    fn to(number: Number) -> Self {
+        Self {
+            value: number.to_f64(),
+            is_zero: number.digits == 0,
+        }
     }
-}
 
-#[inline(always)]
-fn read_bit(text: &str) -> Option<bool> {
-    const WORDS: [[&str; 2]; 8] = [
-        ["false", "true"],
-        ["n", "y"],
-        ["no", "yes"],
-        ["f", "t"],
-        ["off", "on"],
-        ["nein", "ja"],
-        ["non", "oui"],
-        ["falsch", "wahr"],
-    ];
-    match text.as_bytes() {
-        [digit @ (b'0' | b'1')] => Some(*digit == b'1'),
-        _ => WORDS
-            .iter()
-            .find_map(|pair| pair.iter().position(|word| word.eq_ignore_ascii_case(text)))
-            .map(|side| side == 1),
-    }
-}
-
-/// 8-4-4-4-12 hex digits, with or without braces.
-pub fn read_guid(text: &str) -> Option<u128> {
-    let text = text
-        .strip_prefix('{')
-        .and_then(|rest| rest.strip_suffix('}'))
-        .unwrap_or(text);
-    let bytes: &[u8; 36] = text.as_bytes().try_into().ok()?;
-    bytes
-        .iter()
-        .enumerate()
-        .try_fold(0u128, |id, (at, &byte)| match at {
-            8 | 13 | 18 | 23 => (byte == b'-').then_some(id),
-            _ => Some(id << 4 | u128::from(char::from(byte).to_digit(16)?)),
-        })
-}
-
-fn read_hex(text: &str, length: Length) -> Result<&str, Cause> {
-    let digits = text
-        .strip_prefix("0x")
-        .or_else(|| text.strip_prefix("0X"))
-        .unwrap_or(text);
-    if !digits.len().is_multiple_of(2) || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Err(Cause::NotHex);
-    }
-    if digits.len() / 2 <= length.limit() {
-        Ok(digits)
-    } else {
-        Err(Cause::TooLong)
+    /// SQL Server takes zero and normal floats, but no infinite or subnormal ones.
+    #[inline(always)]
+    fn fit(self, sql_type: SqlType) -> Result<f64, Cause> {
+        if sql_type == SqlType::Real {
+            let single = self.value as f32;
+            if single.is_normal() || self.is_zero {
+                return Ok(single.into());
+            }
+        } else if self.value.is_normal() || self.is_zero {
+            return Ok(self.value);
+        }
+        Err(Cause::Range)
     }
 }

@@ -1,20 +1,30 @@
 //! Column types, and text to a value or the reason why not. No I/O.
 
 mod cause;
+mod charset;
+mod conventions;
 mod converter;
+mod declaration;
 mod evidence;
+mod literals;
 pub mod moment;
 pub mod number;
-mod text;
+mod question;
+mod settle;
 mod types;
 mod value;
 
 pub use cause::Cause;
-pub use converter::{Converter, Rules, Sink, read_guid};
-pub use evidence::{Conventions, DateOrder, DecimalMark, Evidence, Question, Topic, settle};
-pub use text::Charset;
+pub use charset::Charset;
+pub use conventions::{Conventions, DateOrder, DecimalMark};
+pub use converter::{Converter, Rules, Sink};
+pub use evidence::Evidence;
+pub use literals::read_guid;
+pub use moment::Moment;
+pub use question::{Question, Topic};
+pub use settle::settle;
 pub use types::{Length, SqlType};
-pub use value::{Moment, Value};
+pub use value::Value;
 
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,8 @@
 //! SQL Server's column types, which Landfall uses on either database.
 
-use crate::words::suggestion;
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
 
+/// In files it is spelled as in SQL, such as `decimal(9,2)`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum SqlType {
@@ -21,6 +20,7 @@ pub enum SqlType {
     Real,
     Float,
     Date,
+    /// With this many digits of a second, like `DateTime2` and `DateTimeOffset`.
     Time(u8),
     SmallDateTime,
     DateTime,
@@ -38,22 +38,19 @@ pub enum SqlType {
     },
 }
 
+/// The size of a text or binary type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Length {
     Of(u16),
     Max,
 }
 
-impl Length {
-    pub fn limit(self) -> usize {
-        match self {
-            Self::Of(length) => length.into(),
-            Self::Max => usize::MAX,
-        }
-    }
-}
+const MONEY_SCALE: u8 = 4;
+/// `datetime` shows milliseconds.
+const DATETIME_DIGITS: u8 = 3;
 
 impl SqlType {
+    /// The name of each type, the more usual first within each family.
     pub const NAMES: [&str; 24] = [
         "int",
         "bigint",
@@ -81,6 +78,10 @@ impl SqlType {
         "binary",
     ];
     pub const LONG_TEXT: Self = Self::nvarchar(Length::Max);
+    /// The most digits of a `decimal`.
+    pub const MOST_PRECISION: u8 = 38;
+    /// The most digits of a second that any type keeps.
+    pub const MOST_SECOND_DIGITS: u8 = 7;
 
     pub const fn nvarchar(length: Length) -> Self {
         Self::Text {
@@ -105,33 +106,42 @@ impl SqlType {
         self.exact_range().is_some() || matches!(self, Self::Real | Self::Float)
     }
 
+    /// Whether it is a date, a time or both.
     pub fn is_moment(self) -> bool {
         self.second_digits().is_some()
     }
 
-    /// The least and greatest value of an exact number type in units of its last place, and its scale.
+    /// The least and the greatest value of an exact number type, in units of its last place, and
+    /// its scale.
     pub fn exact_range(self) -> Option<(i128, i128, u8)> {
-        Some(match self {
-            Self::TinyInt => (0, 255, 0),
-            Self::SmallInt => (i16::MIN.into(), i16::MAX.into(), 0),
-            Self::Int => (i32::MIN.into(), i32::MAX.into(), 0),
-            Self::BigInt => (i64::MIN.into(), i64::MAX.into(), 0),
-            Self::SmallMoney => (i32::MIN.into(), i32::MAX.into(), 4),
-            Self::Money => (i64::MIN.into(), i64::MAX.into(), 4),
+        match self {
+            Self::TinyInt => Some((u8::MIN.into(), u8::MAX.into(), 0)),
+            Self::SmallInt => Some((i16::MIN.into(), i16::MAX.into(), 0)),
+            Self::Int => Some((i32::MIN.into(), i32::MAX.into(), 0)),
+            Self::BigInt => Some((i64::MIN.into(), i64::MAX.into(), 0)),
+            Self::SmallMoney => Some((i32::MIN.into(), i32::MAX.into(), MONEY_SCALE)),
+            Self::Money => Some((i64::MIN.into(), i64::MAX.into(), MONEY_SCALE)),
             Self::Decimal { precision, scale } => {
                 let most = 10i128.pow(precision.into()) - 1;
-                (-most, most, scale)
+                Some((-most, most, scale))
             }
-            _ => return None,
-        })
+            _ => None,
+        }
+    }
+
+    /// How many decimals an exact number type keeps.
+    pub fn scale(self) -> Option<u8> {
+        ExactRange::of(self).map(|range| range.scale)
     }
 
     /// How many digits of a second a date or time type keeps.
     pub fn second_digits(self) -> Option<u8> {
         match self {
             Self::Date | Self::SmallDateTime => Some(0),
-            Self::DateTime => Some(3),
-            Self::Time(scale) | Self::DateTime2(scale) | Self::DateTimeOffset(scale) => Some(scale),
+            Self::DateTime => Some(DATETIME_DIGITS),
+            Self::Time(digits) | Self::DateTime2(digits) | Self::DateTimeOffset(digits) => {
+                Some(digits)
+            }
             _ => None,
         }
     }
@@ -139,12 +149,10 @@ impl SqlType {
     /// Whether every value of `other` fits this type unchanged, code pages aside.
     pub fn holds(self, other: Self) -> bool {
         use SqlType::*;
-        if let (Some(wide), Some(narrow)) = (self.exact_range(), other.exact_range()) {
-            let shift = |units: i128| {
-                units.checked_mul(10i128.checked_pow(wide.2.checked_sub(narrow.2)?.into())?)
-            };
-            return shift(narrow.0).is_some_and(|least| least >= wide.0)
-                && shift(narrow.1).is_some_and(|most| most <= wide.1);
+        if let Some(wide) = ExactRange::of(self)
+            && let Some(narrow) = ExactRange::of(other)
+        {
+            return wide.holds(narrow);
         }
         match (self, other) {
             (
@@ -152,186 +160,67 @@ impl SqlType {
                     unicode, length, ..
                 },
                 Text {
-                    unicode: was,
-                    length: old,
+                    unicode: needs_unicode,
+                    length: needed,
                     ..
                 },
-            ) => length >= old && (unicode || !was),
+            ) => length >= needed && (unicode || !needs_unicode),
+            // A fixed binary pads shorter values, which changes them.
             (
                 Binary {
                     fixed: false,
                     length,
                 },
-                Binary { length: old, .. },
-            ) => length >= old,
-            (Time(wide), Time(narrow))
-            | (DateTime2(wide), DateTime2(narrow))
-            | (DateTimeOffset(wide), DateTimeOffset(narrow)) => wide >= narrow,
-            (DateTime2(_), Date | SmallDateTime) | (DateTime2(3..), DateTime) | (Float, Real) => {
-                true
-            }
+                Binary { length: needed, .. },
+            ) => length >= needed,
+            (Time(digits), Time(needed))
+            | (DateTime2(digits), DateTime2(needed))
+            | (DateTimeOffset(digits), DateTimeOffset(needed)) => digits >= needed,
+            (DateTime2(digits), DateTime) => digits >= DATETIME_DIGITS,
+            (DateTime2(_), Date | SmallDateTime) | (Float, Real) => true,
             _ => self == other,
         }
     }
 }
 
-impl FromStr for SqlType {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.to_lowercase();
-        let (name, sizes): (&str, Vec<&str>) = match lower.split_once('(') {
-            Some((name, rest)) => {
-                let inside = rest
-                    .trim_end()
-                    .strip_suffix(')')
-                    .ok_or_else(|| format!("`{text}` lacks its closing bracket"))?;
-                (name.trim(), inside.split(',').map(str::trim).collect())
-            }
-            None => (lower.trim(), Vec::new()),
-        };
-        let size = |index: usize, default: Option<u16>, least: u16, most: u16| {
-            let found = sizes.get(index).map_or(default, |size| size.parse().ok());
-            found
-                .filter(|size| (least..=most).contains(size))
-                .ok_or_else(|| format!("`{text}` needs a size from {least} to {most}"))
-        };
-        // SQL Server reads a missing length as 1, which nobody means.
-        let length = |most: u16| match sizes[..] {
-            ["max"] if name.contains("var") => Ok(Length::Max),
-            _ => size(0, None, 1, most).map(Length::Of),
-        };
-        let scale = || size(0, Some(7), 0, 7).map(|scale| scale as u8);
-        let fixed = !name.contains("var");
-        let (found, takes) = match name {
-            "bit" => (Self::Bit, 0),
-            "tinyint" => (Self::TinyInt, 0),
-            "smallint" => (Self::SmallInt, 0),
-            "int" | "integer" => (Self::Int, 0),
-            "bigint" => (Self::BigInt, 0),
-            "decimal" | "numeric" => {
-                let precision = size(0, Some(18), 1, 38)?;
-                (
-                    Self::Decimal {
-                        precision: precision as u8,
-                        scale: size(1, Some(0), 0, precision)? as u8,
-                    },
-                    2,
-                )
-            }
-            "money" => (Self::Money, 0),
-            "smallmoney" => (Self::SmallMoney, 0),
-            "real" => (Self::Real, 0),
-            "float" => (
-                if size(0, Some(53), 1, 53)? <= 24 {
-                    Self::Real
-                } else {
-                    Self::Float
-                },
-                1,
-            ),
-            "date" => (Self::Date, 0),
-            "time" => (Self::Time(scale()?), 1),
-            "smalldatetime" => (Self::SmallDateTime, 0),
-            "datetime" => (Self::DateTime, 0),
-            "datetime2" => (Self::DateTime2(scale()?), 1),
-            "datetimeoffset" => (Self::DateTimeOffset(scale()?), 1),
-            "char" | "varchar" => (
-                Self::Text {
-                    unicode: false,
-                    fixed,
-                    length: length(8000)?,
-                },
-                1,
-            ),
-            "nchar" | "nvarchar" => (
-                Self::Text {
-                    unicode: true,
-                    fixed,
-                    length: length(4000)?,
-                },
-                1,
-            ),
-            "uniqueidentifier" => (Self::Guid, 0),
-            "binary" | "varbinary" => (
-                Self::Binary {
-                    fixed,
-                    length: length(8000)?,
-                },
-                1,
-            ),
-            _ => {
-                return Err(format!(
-                    "unknown type `{name}`{}",
-                    suggestion(name, Self::NAMES)
-                ));
-            }
-        };
-        if sizes.len() > takes {
-            Err(format!("`{text}` has more sizes than {name} takes"))
-        } else {
-            Ok(found)
-        }
-    }
-}
-
-impl fmt::Display for SqlType {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let varying = |fixed: bool| if fixed { "" } else { "var" };
-        match *self {
-            Self::Bit => out.write_str("bit"),
-            Self::TinyInt => out.write_str("tinyint"),
-            Self::SmallInt => out.write_str("smallint"),
-            Self::Int => out.write_str("int"),
-            Self::BigInt => out.write_str("bigint"),
-            Self::Decimal { precision, scale } => write!(out, "decimal({precision},{scale})"),
-            Self::Money => out.write_str("money"),
-            Self::SmallMoney => out.write_str("smallmoney"),
-            Self::Real => out.write_str("real"),
-            Self::Float => out.write_str("float"),
-            Self::Date => out.write_str("date"),
-            Self::Time(scale) => write!(out, "time({scale})"),
-            Self::SmallDateTime => out.write_str("smalldatetime"),
-            Self::DateTime => out.write_str("datetime"),
-            Self::DateTime2(scale) => write!(out, "datetime2({scale})"),
-            Self::DateTimeOffset(scale) => write!(out, "datetimeoffset({scale})"),
-            Self::Text {
-                unicode,
-                fixed,
-                length,
-            } => {
-                write!(
-                    out,
-                    "{}{}char({length})",
-                    if unicode { "n" } else { "" },
-                    varying(fixed)
-                )
-            }
-            Self::Guid => out.write_str("uniqueidentifier"),
-            Self::Binary { fixed, length } => write!(out, "{}binary({length})", varying(fixed)),
-        }
-    }
-}
-
-impl fmt::Display for Length {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+impl Length {
+    pub fn limit(self) -> usize {
         match self {
-            Self::Of(length) => write!(out, "{length}"),
-            Self::Max => out.write_str("max"),
+            Self::Of(length) => length.into(),
+            Self::Max => usize::MAX,
         }
     }
 }
 
-impl TryFrom<String> for SqlType {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
+/// The values of an exact number type, in units of its last place.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct ExactRange {
+    pub least: i128,
+    pub most: i128,
+    pub scale: u8,
 }
 
-impl From<SqlType> for String {
-    fn from(sql_type: SqlType) -> Self {
-        sql_type.to_string()
+impl ExactRange {
+    pub fn of(sql_type: SqlType) -> Option<Self> {
+        let (least, most, scale) = sql_type.exact_range()?;
+        Some(Self { least, most, scale })
+    }
+
+    fn holds(self, other: Self) -> bool {
+        match other.at_scale(self.scale) {
+            Some(other) => other.least >= self.least && other.most <= self.most,
+            None => false,
+        }
+    }
+
+    /// The same range in smaller units. `None` if that loses decimals or overflows.
+    fn at_scale(self, scale: u8) -> Option<Self> {
+        let more_decimals = scale.checked_sub(self.scale)?;
+        let factor = 10i128.checked_pow(more_decimals.into())?;
+        Some(Self {
+            least: self.least.checked_mul(factor)?,
+            most: self.most.checked_mul(factor)?,
+            scale,
+        })
     }
 }

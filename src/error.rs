@@ -1,6 +1,7 @@
 //! What can stop an operation, sorted by who has to act. Bad cells are data, never an `Error`.
 
-use std::{io, path::Path};
+use std::io;
+use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -27,42 +28,45 @@ pub enum Error {
     /// Nothing is wrong, but not now: a colleague has the file, or it is still arriving.
     #[error("{0}")]
     Later(String),
+    /// The operator asked for the work to stop.
     #[error("cancelled")]
     Cancelled,
 }
 
 impl Error {
+    /// A failure to read or move one file, which holds up only that file.
     pub fn file(path: &Path, error: io::Error) -> Self {
         Self::Refused(format!("{}: {error}", path.display()))
     }
 
+    /// A failure with a file or folder that the whole run needs.
     pub fn setup(path: &Path, error: io::Error) -> Self {
         Self::Setup(format!("{}: {error}", path.display()))
     }
 
+    /// The answer to any attempt at a change under `--read-only`.
     pub fn read_only() -> Self {
         Self::Setup("nothing can be changed under --read-only".into())
     }
 
     /// Names the file that a refusal is about.
     pub fn about(self, file: &str) -> Self {
-        if let Self::Refused(problem) = self {
-            Self::Refused(format!("{file}: {problem}"))
-        } else {
-            self
+        match self {
+            Self::Refused(problem) => Self::Refused(format!("{file}: {problem}")),
+            other => other,
         }
     }
 
     /// Whether the other files of a run would fail in the same way.
     pub fn stops_the_run(&self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::Setup(_)
-                | Self::Unavailable(_)
-                | Self::Busy(_)
-                | Self::Login(_)
-                | Self::Cancelled
-        )
+            | Self::Unavailable(_)
+            | Self::Busy(_)
+            | Self::Login(_)
+            | Self::Cancelled => true,
+            Self::Refused(_) | Self::Database(_) | Self::Later(_) => false,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! An entry inferred from a whole file.
 
 use super::profile::{Depth, FileProfile, Profile, profile};
-use crate::control::{Column, Entry, Origin, names};
+use crate::control::{Column, Entry, Origin, hints, names};
 use crate::convert::SqlType;
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
@@ -24,7 +24,7 @@ pub fn draft(
         columns: Vec::new(),
         ..start.clone()
     };
-    let layout = detect(source, &entry.hints())?.layout;
+    let layout = detect(source, &hints(&entry))?.layout;
     if layout.width() == 0 {
         refuse!("it is empty, so there is nothing to draft an entry from");
     }

@@ -21,7 +21,7 @@ impl Context {
         require_files: bool,
     ) -> Result<()> {
         // A slip in the control file or a missing folder should be found before anything is created.
-        Session::own_entries(&self.config)?;
+        let own_entries = Session::own_entries(&self.config)?;
         if files.files.is_empty() && !self.config.landing.is_dir() {
             crate::landing::list(&self.config)?;
         }
@@ -54,6 +54,9 @@ impl Context {
         let ran = run(self, &mut reports);
         self.out.hide_progress();
         self.sum_up(&reports)?;
+        if let Some(slip) = own_entries.slips().first() {
+            return ran.and(Err(Error::Setup(slip.problem.clone())));
+        }
         if require_files
             && ran.is_ok()
             && reports

@@ -1,28 +1,37 @@
 //! The sections that make entries out of the database, each of which takes any entry option too.
 
-use crate::control::{Entry, Origin, slips};
+use crate::control::slips::{TomlFile, folder_of};
+use crate::control::{Entry, Origin, validate};
 use crate::convert::SqlType;
 use crate::error::{Error, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+/// The entry options that the database supplies, and a section therefore cannot.
+const FROM_THE_DATABASE: [&str; 4] = ["name", "match", "table", "columns"];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Section<Own> {
+    /// The settings that only this section has.
     pub own: Own,
+    /// What holds for each of its entries.
     pub options: Entry,
 }
 
+/// A table that lists each feed's columns.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct ControlTable {
     pub name: String,
     pub version: String,
+    /// Of the tables that are loaded.
     pub schema: Option<String>,
     #[serde(default)]
     pub columns: ControlColumns,
+    /// What the site's own type words mean.
     #[serde(default)]
     pub types: BTreeMap<String, SqlType>,
 }
@@ -39,100 +48,105 @@ pub struct ControlColumns {
     pub length: String,
 }
 
+/// Lets a file that is named as a table load into it.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct ExistingTables {
+    pub schema: Option<String>,
+    /// Patterns for the tables' names. `None` is all.
+    pub tables: Option<Vec<String>>,
+}
+
+/// What it takes to tell a section's own settings from its entry options.
+pub trait SectionKeys: DeserializeOwned {
+    const SECTION: &str;
+    const OWN: &[&str];
+    /// The entry options whose defaults it would be unsafe to assume.
+    const REQUIRED_OPTIONS: &[&str];
+}
+
+impl SectionKeys for ControlTable {
+    const SECTION: &str = "control_table";
+    const OWN: &[&str] = &["name", "version", "schema", "columns", "types"];
+    const REQUIRED_OPTIONS: &[&str] = &[];
+}
+
+impl SectionKeys for ExistingTables {
+    const SECTION: &str = "existing_tables";
+    const OWN: &[&str] = &["schema", "tables"];
+    const REQUIRED_OPTIONS: &[&str] = &["mode"];
+}
+
 impl Default for ControlColumns {
     fn default() -> Self {
-        let [code, version, field, data_item, data_type, length] = [
-            "Code",
-            "Version",
-            "Field",
-            "Data_Item",
-            "Data_Type",
-            "LENGTH",
-        ]
-        .map(String::from);
         Self {
-            code,
-            version,
-            field,
-            data_item,
-            data_type,
-            length,
+            code: "Code".into(),
+            version: "Version".into(),
+            field: "Field".into(),
+            data_item: "Data_Item".into(),
+            data_type: "Data_Type".into(),
+            length: "LENGTH".into(),
         }
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-pub struct ExistingTables {
-    pub schema: Option<String>,
-    pub tables: Option<Vec<String>>,
-}
-
-pub trait Keys: DeserializeOwned {
-    const SECTION: &str;
-    const OWN: &[&str];
-    const REQUIRED: &[&str];
-}
-
-impl Keys for ControlTable {
-    const SECTION: &str = "control_table";
-    const OWN: &[&str] = &["name", "version", "schema", "columns", "types"];
-    const REQUIRED: &[&str] = &[];
-}
-
-impl Keys for ExistingTables {
-    const SECTION: &str = "existing_tables";
-    const OWN: &[&str] = &["schema", "tables"];
-    const REQUIRED: &[&str] = &["mode"];
-}
-
-impl<Own: Keys> Section<Own> {
-    /// Takes the section out of `document`.
-    pub(super) fn take(
-        document: &mut Spanned<DeTable>,
-        file: &Path,
-        text: &str,
-    ) -> Result<Option<Self>> {
-        let Some(section) = document.get_mut().remove(Own::SECTION) else {
+impl<Own: SectionKeys> Section<Own> {
+    /// Takes the section out of `document`, which is that of `file`.
+    pub(super) fn take(document: &mut DeTable, file: &TomlFile) -> Result<Option<Self>> {
+        let Some(section) = document.remove(Own::SECTION) else {
             return Ok(None);
         };
         let span = section.span();
-        let wrong = |problem: &str| {
-            Error::Setup(
-                slips::TomlFile::new(file, text)
-                    .at(span.start, &format!("[{}] {problem}", Own::SECTION)),
-            )
+        let wrong = |problem: String| {
+            let problem = format!("[{}] {problem}", Own::SECTION);
+            Error::Setup(file.at(span.start, &problem))
         };
         let DeValue::Table(table) = section.into_inner() else {
-            return Err(wrong("is a section"));
+            return Err(wrong("is a section".into()));
         };
-        if let Some(key) = Own::REQUIRED.iter().find(|key| !table.contains_key(**key)) {
-            return Err(wrong(&format!("needs a `{key}`")));
-        }
         let (own, options): (DeTable, DeTable) = table
             .into_iter()
             .partition(|(key, _)| Own::OWN.contains(&key.get_ref().as_ref()));
-        if let Some(key) = ["name", "match", "table", "columns"]
-            .into_iter()
-            .find(|key| options.contains_key(*key))
-        {
-            return Err(wrong(&format!("takes no `{key}`")));
+        Self::check_keys(&options).map_err(wrong)?;
+
+        let mut section = Self {
+            options: Self::deserialize(options, span.clone(), file)?,
+            own: Self::deserialize(own, span.clone(), file)?,
+        };
+        section.complete_options(file).map_err(wrong)?;
+        Ok(Some(section))
+    }
+
+    fn check_keys(options: &DeTable) -> std::result::Result<(), String> {
+        for key in Own::REQUIRED_OPTIONS {
+            if !options.contains_key(*key) {
+                return Err(format!("needs a `{key}`"));
+            }
         }
-        let slip = |error| Error::Setup(slips::TomlFile::new(file, text).explain(&error, Own::OWN));
-        let mut options =
-            Entry::deserialize(Deserializer::from(Spanned::new(span.clone(), options)))
-                .map_err(slip)?;
-        let own =
-            Own::deserialize(Deserializer::from(Spanned::new(span.clone(), own))).map_err(slip)?;
-        options
-            .read_format_file(crate::control::file::folder_of(file))
-            .map_err(|problem| wrong(&problem))?;
-        Entry {
+        for key in FROM_THE_DATABASE {
+            if options.contains_key(key) {
+                return Err(format!("takes no `{key}`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn deserialize<T: DeserializeOwned>(
+        keys: DeTable,
+        span: Range<usize>,
+        file: &TomlFile,
+    ) -> Result<T> {
+        T::deserialize(Deserializer::from(Spanned::new(span, keys)))
+            .map_err(|error| Error::Setup(file.explain(&error, Own::OWN)))
+    }
+
+    /// Reads the format file, and checks that the options make a valid entry for some table.
+    fn complete_options(&mut self, file: &TomlFile) -> std::result::Result<(), String> {
+        self.options.read_format_file(folder_of(file.path))?;
+        let sample = Entry {
             table: Own::SECTION.into(),
             origin: Origin::ExistingTable,
-            ..options.clone()
-        }
-        .validate()
-        .map_err(|(_, problem)| wrong(&problem))?;
-        Ok(Some(Self { own, options }))
+            ..self.options.clone()
+        };
+        validate(&sample).map_err(|flaw| flaw.problem)
     }
 }

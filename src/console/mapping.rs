@@ -69,9 +69,8 @@ impl Subject {
             .column_mut(name)
             .map(change)
             .ok_or("The entry has no such column.")?;
-        entry
-            .validate()
-            .map_err(|(_, problem)| problem)
+        crate::control::validate(&entry)
+            .map_err(|flaw| flaw.problem)
             .map(|()| entry)
     }
 }
@@ -148,10 +147,9 @@ impl App {
                 }
                 entry.columns.retain(|own| own.name != column.name);
                 entry.ignore.extend(field);
-                return entry
-                    .validate()
+                return crate::control::validate(&entry)
                     .map(|()| self.edit(entry.clone()))
-                    .unwrap_or_else(|(_, problem)| self.complain(problem));
+                    .unwrap_or_else(|flaw| self.complain(flaw.problem));
             }
             Action::PickType => {
                 let (tried, own) = (name.clone(), name.clone());
@@ -196,10 +194,9 @@ impl App {
                         .ok_or("The file has gone.")?
                         .entry_to_edit();
                     entry.rename_column(&column.name, new.trim());
-                    entry
-                        .validate()
+                    crate::control::validate(&entry)
                         .map(|()| app.edit(entry.clone()))
-                        .map_err(|(_, problem)| problem)
+                        .map_err(|flaw| flaw.problem)
                 })
                 .offering([]),
             ),
@@ -321,10 +318,9 @@ impl App {
                 entry.columns.retain(|own| own.name != *column)
             }
         }
-        entry
-            .validate()
+        crate::control::validate(&entry)
             .map(|()| self.edit(entry.clone()))
-            .unwrap_or_else(|(_, problem)| self.complain(problem));
+            .unwrap_or_else(|flaw| self.complain(flaw.problem));
     }
 
     /// Splits the fixed-width column at the ruler's mark, or joins the two that meet there.
@@ -392,10 +388,9 @@ impl App {
                 _ => (start, previous) = (start + width, Some(index)),
             }
         }
-        entry
-            .validate()
+        crate::control::validate(&entry)
             .map(|()| self.edit(entry.clone()))
-            .unwrap_or_else(|(_, problem)| self.complain(problem));
+            .unwrap_or_else(|flaw| self.complain(flaw.problem));
     }
 
     fn ask_option(&mut self) {

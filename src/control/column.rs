@@ -1,35 +1,44 @@
 //! One column of an entry.
 
-use crate::convert::{Charset, Converter, Rules, SqlType};
-use crate::words::name_key;
+use super::stored;
+use crate::convert::{Charset, Rules, SqlType};
+use crate::source::format_file::FormatColumn;
+use crate::words::{name_key, same_name};
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroUsize;
 
+/// The most characters of a header that go into a column's name.
+const LONGEST_PLAIN_NAME: usize = 60;
+
+/// Each field is a column option of `docs/configuration.md`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
     pub name: String,
     #[serde(rename = "type")]
     pub sql_type: SqlType,
-    #[serde(default = "yes")]
+    #[serde(default = "nullable_by_default")]
     pub nullable: bool,
+    /// Its field. Without this, `value` or `from_name`, that is the field of its own name.
     pub from: Option<FromField>,
+    /// The same for every row.
     pub value: Option<toml::Value>,
+    /// A regular expression whose first group is taken from the file's name.
     pub from_name: Option<String>,
     /// A file may lack it.
     #[serde(default)]
     pub optional: bool,
+    /// Replaces the usual spellings of NULL.
     pub nulls: Option<Vec<String>>,
     pub format: Option<String>,
     #[serde(default)]
     pub round: bool,
     #[serde(default)]
     pub trim: bool,
+    /// Of its field, in a fixed-width file.
     pub width: Option<usize>,
+    /// It stands for up to this many fields in a row.
     pub repeat: Option<usize>,
-}
-
-fn yes() -> bool {
-    true
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,17 +47,21 @@ fn yes() -> bool {
     expecting = "`from` takes a header name, a list of names, or a position counted from 1"
 )]
 pub enum FromField {
-    Position(std::num::NonZeroUsize),
+    Position(NonZeroUsize),
     Name(String),
+    /// The first that the header has.
     Names(Vec<String>),
 }
 
 impl Column {
+    /// The options that have no default.
+    pub(super) const REQUIRED_KEYS: &[&str] = &["name", "type"];
+
     pub fn new(name: impl Into<String>, sql_type: SqlType) -> Self {
         Self {
             name: name.into(),
             sql_type,
-            nullable: true,
+            nullable: nullable_by_default(),
             from: None,
             value: None,
             from_name: None,
@@ -62,10 +75,32 @@ impl Column {
         }
     }
 
-    /// Its name, its type, and the options that differ from their defaults.
-    pub(super) fn options(&self) -> serde_json::Value {
-        let plain = Self::new(&self.name, self.sql_type);
-        super::stored::changed_fields(self, &plain, &["name", "type"])
+    /// A column for a header name, under a plain name that none of `others` has.
+    pub fn for_field(header: &str, sql_type: SqlType, others: &[Column]) -> Self {
+        let plain = plain_name(header, others.len() + 1);
+        let mut name = plain.clone();
+        let mut number = 1;
+        while others.iter().any(|other| same_name(&other.name, &name)) {
+            number += 1;
+            name = format!("{plain}_{number}");
+        }
+        let mut column = Self::new(header, sql_type);
+        column.rename(name);
+        column
+    }
+
+    /// The table columns that it stands for: itself, or `name1` to `nameN`.
+    pub fn names(&self) -> Vec<String> {
+        let Some(repeat) = self.repeat else {
+            return vec![self.name.clone()];
+        };
+        let numbered = |number| format!("{}{number}", self.name);
+        (1..=repeat).map(numbered).collect()
+    }
+
+    /// Whether it stands for the table column `name`.
+    pub fn fills(&self, name: &str) -> bool {
+        self.names().iter().any(|filled| same_name(filled, name))
     }
 
     /// Whether its cells are in the file's records.
@@ -75,8 +110,10 @@ impl Column {
 
     /// The header names that it goes by.
     pub fn header_names(&self) -> &[String] {
+        if !self.is_field() {
+            return &[];
+        }
         match &self.from {
-            _ if !self.is_field() => &[],
             None => std::slice::from_ref(&self.name),
             Some(FromField::Name(name)) => std::slice::from_ref(name),
             Some(FromField::Names(names)) => names,
@@ -84,12 +121,12 @@ impl Column {
         }
     }
 
+    /// Its `value`, as a cell would have it.
     pub fn constant(&self) -> Option<String> {
-        self.value.as_ref().map(|value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
-        })
+        match self.value.as_ref()? {
+            toml::Value::String(text) => Some(text.clone()),
+            other => Some(other.to_string()),
+        }
     }
 
     pub fn rules(&self, charset: Charset) -> Rules {
@@ -105,71 +142,65 @@ impl Column {
 
     /// Gives it another name and keeps it on the same field.
     pub fn rename(&mut self, name: String) {
-        if self.from.is_none() && self.is_field() && name_key(&name) != name_key(&self.name) {
+        let goes_by_its_name = self.from.is_none() && self.is_field();
+        if goes_by_its_name && name_key(&name) != name_key(&self.name) {
             self.from = Some(FromField::Name(self.name.clone()));
         }
         self.name = name;
     }
 
+    /// Drops a `format` that the new type has no use for.
     pub fn set_type(&mut self, sql_type: SqlType) {
         self.sql_type = sql_type;
-        self.format = self.format.take().filter(|_| sql_type.is_moment());
+        if !sql_type.is_moment() {
+            self.format = None;
+        }
     }
 
-    /// Adds a spelling of NULL to those that hold now.
+    /// Adds a spelling of NULL to those that hold already.
     pub fn add_null(&mut self, spelling: &str) {
-        let usual = || {
-            if self.sql_type.is_text() {
-                vec![String::new()]
-            } else {
-                vec![String::new(), "NULL".into()]
-            }
+        let usual: &[&str] = if self.sql_type.is_text() {
+            &[""]
+        } else {
+            &["", "NULL"]
         };
-        let mut nulls = self.nulls.take().unwrap_or_else(usual);
-        nulls.push(spelling.to_owned());
-        self.nulls = Some(nulls);
+        let usual = usual.iter().copied().map(String::from).collect();
+        self.nulls.get_or_insert(usual).push(spelling.to_owned());
     }
 
-    pub(super) fn validate(&self) -> Result<(), String> {
-        if self.name.trim().is_empty()
-            || self.name.encode_utf16().count() > 128
-            || self.name.contains(char::is_control)
-        {
-            return Err("a name has 1 to 128 characters, none of them a control character".into());
-        }
-        if [
-            self.from.is_some(),
-            self.value.is_some(),
-            self.from_name.is_some(),
-        ]
-        .iter()
-        .filter(|given| **given)
-        .count()
-            > 1
-        {
-            return Err("it takes only one of from, value and from_name".into());
-        }
-        if self
-            .width
-            .is_some_and(|width| !(1..=crate::source::MAX_RECORD).contains(&width))
-        {
-            return Err("width is at least 1 and at most the size of a record".into());
-        }
-        if self.repeat.is_some_and(|repeat| {
-            !(1..=crate::source::MAX_COLUMNS).contains(&repeat) || !self.is_field()
-        }) {
-            return Err(
-                "repeat is at least 1, within the column limit, and for fields of the file".into(),
-            );
-        }
-        if let Some(pattern) = &self.from_name {
-            let groups = regex::Regex::new(pattern)
-                .map_err(|error| format!("from_name: {error}"))?
-                .captures_len();
-            if groups < 2 {
-                return Err("from_name needs a group in brackets".into());
-            }
-        }
-        Converter::new(self.sql_type, self.rules(Charset::Any)).map(drop)
+    /// Its name, its type, and the options that differ from their defaults.
+    pub(super) fn options(&self) -> serde_json::Value {
+        let plain = Self::new(&self.name, self.sql_type);
+        stored::changed_fields(self, &plain, Self::REQUIRED_KEYS)
     }
+}
+
+impl From<&FormatColumn> for Column {
+    fn from(described: &FormatColumn) -> Self {
+        Self {
+            nullable: described.nullable,
+            ..Self::new(&described.name, described.sql_type)
+        }
+    }
+}
+
+fn nullable_by_default() -> bool {
+    true
+}
+
+/// The header's words joined by underscores. `number` names a column whose header has none.
+fn plain_name(header: &str, number: usize) -> String {
+    let words: Vec<&str> = header
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let name: String = words.join("_").chars().take(LONGEST_PLAIN_NAME).collect();
+    if name.is_empty() {
+        return format!("column{number}");
+    }
+    // Such names are kept for lineage.
+    if name.to_lowercase().starts_with("etl_") {
+        return format!("source_{name}");
+    }
+    name
 }

@@ -1,45 +1,44 @@
-//! Every option of an entry but its columns: its key, what it is for, and some values that it takes.
+//! Every option of an entry but its columns, as the console offers them.
 
-use super::Entry;
+/// An option's key, what it is for, and some values that it takes, as they are typed.
+pub type Described = (&'static str, &'static str, &'static [&'static str]);
 
 const FLAG: &[&str] = &["true", "false"];
 
-impl Entry {
-    #[rustfmt::skip]
-    pub const OPTIONS: [(&str, &str, &[&str]); 34] = [
-        ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
-        ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
-        ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
-        ("encoding", "How the bytes are read", &["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis"]),
-        ("header", "Whether the first row names the columns", FLAG),
-        ("skip_lines", "How many lines stand above the table", &[]),
-        ("skip_footer", "How many records stand below the table", &[]),
-        ("date_order", "Day or month first", &["dmy", "mdy", "ymd"]),
-        ("decimal_mark", "A decimal dot or comma", &[".", ","]),
-        ("table", "The destination, created when missing", &[]),
-        ("match", "The pattern of the files' names", &[]),
-        ("name", "What the entry is called, if not as its table", &[]),
-        ("mode", "What a commit does to the table", &["append", "replace", "recreate", "merge"]),
-        ("key", "The columns that a merge matches rows by", &[]),
-        ("replace_by", "Columns whose values an append removes first", &[]),
-        ("max_rejects", "How many rejects are committed unasked", &["0", "10", "2%"]),
-        ("allow_empty", "Whether an empty file may empty the table", FLAG),
-        ("max_shrink", "How much smaller a replacement may be", &["50%", "100%"]),
-        ("when_several", "What to do with several replacements", &["hold", "last", "together"]),
-        ("max_missing_columns", "How many columns a file may lack", &[]),
-        ("max_new_columns", "How many unknown columns are ignored", &[]),
-        ("add_new_columns", "Whether new columns join table and entry", FLAG),
-        ("ignore", "Header names that are never loaded", &[]),
-        ("trailing_delimiter", "Whether rows with a variable middle end in one", FLAG),
-        ("sheet", "The sheet of a workbook", &[]),
-        ("format_file", "A bcp format file with the layout", &[]),
-        ("marker", "The ending of the sender's marker file", &[".done", ".ok"]),
-        ("count_record", "A record with the row count", &["{ at = \"last\", field = 2 }", "{ at = \"first\", field = 2 }"]),
-        ("lineage", "The etl_ columns of a new table", &["load_id", "load_id, timestamp, file, line", "[]"]),
-        ("keep_raw", "Whether cells are also kept as text", FLAG),
-        ("check_sql", "A query over {staging} that finds bad rows", &[]),
-        ("before_sql", "Statements at the start of the commit", &[]),
-        ("after_sql", "Statements at the end of the commit", &[]),
-        ("undo_sql", "Statements that take those back; \"\" for none", &[]),
-    ];
-}
+#[rustfmt::skip]
+pub(super) const ALL: [Described; 34] = [
+    ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
+    ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
+    ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
+    ("encoding", "How the bytes are read", &["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis"]),
+    ("header", "Whether the first row names the columns", FLAG),
+    ("skip_lines", "How many lines stand above the table", &[]),
+    ("skip_footer", "How many records stand below the table", &[]),
+    ("date_order", "Day or month first", &["dmy", "mdy", "ymd"]),
+    ("decimal_mark", "A decimal dot or comma", &[".", ","]),
+    ("table", "The destination, created when missing", &[]),
+    ("match", "The pattern of the files' names", &[]),
+    ("name", "What the entry is called, if not as its table", &[]),
+    ("mode", "What a commit does to the table", &["append", "replace", "recreate", "merge"]),
+    ("key", "The columns that a merge matches rows by", &[]),
+    ("replace_by", "Columns whose values an append removes first", &[]),
+    ("max_rejects", "How many rejects are committed unasked", &["0", "10", "2%"]),
+    ("allow_empty", "Whether an empty file may empty the table", FLAG),
+    ("max_shrink", "How much smaller a replacement may be", &["50%", "100%"]),
+    ("when_several", "What to do with several replacements", &["hold", "last", "together"]),
+    ("max_missing_columns", "How many columns a file may lack", &[]),
+    ("max_new_columns", "How many unknown columns are ignored", &[]),
+    ("add_new_columns", "Whether new columns join table and entry", FLAG),
+    ("ignore", "Header names that are never loaded", &[]),
+    ("trailing_delimiter", "Whether rows with a variable middle end in one", FLAG),
+    ("sheet", "The sheet of a workbook", &[]),
+    ("format_file", "A bcp format file with the layout", &[]),
+    ("marker", "The ending of the sender's marker file", &[".done", ".ok"]),
+    ("count_record", "A record with the row count", &["{ at = \"last\", field = 2 }", "{ at = \"first\", field = 2 }"]),
+    ("lineage", "The etl_ columns of a new table", &["load_id", "load_id, timestamp, file, line", "[]"]),
+    ("keep_raw", "Whether cells are also kept as text", FLAG),
+    ("check_sql", "A query over {staging} that finds bad rows", &[]),
+    ("before_sql", "Statements at the start of the commit", &[]),
+    ("after_sql", "Statements at the end of the commit", &[]),
+    ("undo_sql", "Statements that take those back; \"\" for none", &[]),
+];

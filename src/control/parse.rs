@@ -2,6 +2,7 @@
 
 use super::entry::Entry;
 use super::slips::{self, Slip, TomlFile};
+use super::validation::validate;
 use crate::error::{Error, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -84,8 +85,8 @@ fn read_entry(
     if let Err(problem) = entry.read_format_file(slips::folder_of(file.path)) {
         return Err(file.at_word("format_file", span, &problem));
     }
-    if let Err((word, problem)) = entry.validate() {
-        return Err(file.at_word(&word, span, &problem));
+    if let Err(flaw) = validate(&entry) {
+        return Err(file.at_word(&flaw.word, span, &flaw.problem));
     }
     Ok(entry)
 }

@@ -1,21 +1,33 @@
 //! Entries from the rows of a control table, by that table's own conventions.
 
-use super::{Column, ControlFile, Entry, Origin, Slip};
+use super::column::Column;
+use super::entry::{Entry, Origin};
+use super::file::ControlFile;
+use super::slips::Slip;
+use super::validation::validate;
 use crate::convert::{DateOrder, SqlType};
 use crate::words::same_name;
 use std::collections::BTreeMap;
 
+/// Above these lengths, SQL Server has only `max`.
+const LONGEST_VARCHAR: u32 = 8_000;
+const LONGEST_NVARCHAR: u32 = 4_000;
+
+/// One column of one Code.
 #[derive(Debug, Clone, Default)]
 pub struct Row {
     pub code: String,
+    /// Puts the Code's columns in order.
     pub field: i64,
+    /// The column's name.
     pub item: String,
     pub type_word: String,
     /// A length, or a precision and a scale.
     pub length: String,
 }
 
-/// One entry for each Code. `options` holds for all; `types` overrides what a type word means.
+/// An entry or a slip for each Code. `options` hold for all, and `types` overrides what a type
+/// word means.
 pub fn entries(
     mut rows: Vec<Row>,
     options: &Entry,
@@ -24,69 +36,92 @@ pub fn entries(
     types: &BTreeMap<String, SqlType>,
 ) -> ControlFile {
     rows.sort_by_cached_key(|row| (row.code.to_lowercase(), row.field));
-    let entry = |rows: &[Row]| {
+    let mut found = ControlFile::default();
+    for rows in rows.chunk_by(|a, b| same_name(&a.code, &b.code)) {
         let code = &rows[0].code;
-        let wrong = |problem: String| Slip {
-            name: code.clone(),
-            pattern: String::new(),
-            problem: format!("control table, Code {code}, version {version}: {problem}"),
-        };
-        if let Some(pair) = rows.windows(2).find(|pair| pair[0].field == pair[1].field) {
-            return Err(wrong(format!("Field {} is there twice", pair[0].field)));
-        }
-        let column = |row: &Row| {
-            Ok(Column::new(
-                &row.item,
-                type_of(row, types).map_err(|problem| wrong(format!("{}: {problem}", row.item)))?,
-            ))
+        let table = match schema {
+            Some(schema) => format!("{schema}.{code}"),
+            None => code.clone(),
         };
         let entry = Entry {
             name: Some(code.clone()),
-            table: schema.map_or(code.clone(), |schema| format!("{schema}.{code}")),
+            table,
             date_order: options.date_order.or(Some(DateOrder::Mdy)),
-            columns: rows.iter().map(column).collect::<Result<_, Slip>>()?,
             origin: Origin::ControlTable {
                 version: version.into(),
             },
             ..options.clone()
         };
-        entry
-            .validate()
-            .map(|()| entry.clone())
-            .map_err(|(_, problem)| wrong(problem))
-    };
-    rows.chunk_by(|a, b| same_name(&a.code, &b.code))
-        .map(entry)
-        .collect()
+        match with_columns(entry, rows, types) {
+            Ok(entry) => found.entries.push(entry),
+            Err(problem) => found.slips.push(Slip {
+                name: code.clone(),
+                pattern: String::new(),
+                problem: format!("control table, Code {code}, version {version}: {problem}"),
+            }),
+        }
+    }
+    found
 }
 
-fn type_of(row: &Row, types: &BTreeMap<String, SqlType>) -> std::result::Result<SqlType, String> {
-    let word = row.type_word.to_lowercase();
-    if let Some((_, sql_type)) = types.iter().find(|(own, _)| same_name(own, &word)) {
-        return Ok(*sql_type);
-    }
-    let length = Some(row.length.as_str()).filter(|length| !matches!(*length, "" | "0" | "-1"));
-    let too_long = |most| {
-        length
-            .and_then(|length| length.parse::<u32>().ok())
-            .is_some_and(|length| length > most)
-    };
-    match (word.as_str(), length) {
-        ("long", _) => "numeric(18,0)".into(),
-        ("varcharmax" | "text", _) | ("varchar", None) => "varchar(max)".into(),
-        ("nvarcharmax" | "ntext", _) | ("nvarchar", None) => "nvarchar(max)".into(),
-        ("varchar", _) if too_long(8000) => "varchar(max)".into(),
-        ("nvarchar", _) if too_long(4000) => "nvarchar(max)".into(),
-        _ if word.contains("int") => "bigint".into(),
-        ("char" | "nchar", None) => format!("{word}(1)"),
-        (
-            "char" | "varchar" | "nchar" | "nvarchar" | "binary" | "varbinary" | "decimal"
-            | "numeric",
-            Some(length),
-        ) => {
-            format!("{word}({length})")
+/// `rows` are those of the entry's Code, in order.
+fn with_columns(
+    mut entry: Entry,
+    rows: &[Row],
+    types: &BTreeMap<String, SqlType>,
+) -> Result<Entry, String> {
+    for pair in rows.windows(2) {
+        if pair[0].field == pair[1].field {
+            return Err(format!("Field {} is there twice", pair[0].field));
         }
-        _ => word,
     }
-    .parse()
+    entry.columns.clear();
+    for row in rows {
+        let sql_type = type_of(row, types).map_err(|problem| format!("{}: {problem}", row.item))?;
+        entry.columns.push(Column::new(&row.item, sql_type));
+    }
+    validate(&entry).map_err(|flaw| flaw.problem)?;
+    Ok(entry)
+}
+
+fn type_of(row: &Row, types: &BTreeMap<String, SqlType>) -> Result<SqlType, String> {
+    let word = row.type_word.to_lowercase();
+    for (overridden, sql_type) in types {
+        if same_name(overridden, &word) {
+            return Ok(*sql_type);
+        }
+    }
+    let length = match row.length.as_str() {
+        "" | "0" | "-1" => None,
+        length => Some(length),
+    };
+    declaration(&word, length).parse()
+}
+
+/// The SQL Server type that a control table means by a lower-case word and a length.
+fn declaration(word: &str, length: Option<&str>) -> String {
+    match word {
+        "long" => "numeric(18,0)".into(),
+        "varcharmax" | "text" => "varchar(max)".into(),
+        "nvarcharmax" | "ntext" => "nvarchar(max)".into(),
+        "varchar" => format!("varchar({})", length_or_max(length, LONGEST_VARCHAR)),
+        "nvarchar" => format!("nvarchar({})", length_or_max(length, LONGEST_NVARCHAR)),
+        "char" | "nchar" => format!("{word}({})", length.unwrap_or("1")),
+        "binary" | "varbinary" | "decimal" | "numeric" => match length {
+            Some(length) => format!("{word}({length})"),
+            None => word.into(),
+        },
+        _ if word.contains("int") => "bigint".into(),
+        _ => word.into(),
+    }
+}
+
+fn length_or_max(length: Option<&str>, longest: u32) -> &str {
+    let Some(length) = length else {
+        return "max";
+    };
+    match length.parse::<u32>() {
+        Ok(number) if number > longest => "max",
+        _ => length,
+    }
 }

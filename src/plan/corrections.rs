@@ -50,9 +50,14 @@ impl Corrections {
         self.cells.len() as u64
     }
 
+    /// Whether no cell of the plan has a correction, as in nearly every file.
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.by_line.is_empty()
+    }
+
     pub fn has_line(&self, line: u64) -> bool {
-        !self.by_line.is_empty() && self.by_line.contains_key(&line)
+        self.by_line.contains_key(&line)
     }
 
     /// The text that stands in for a cell which the file has as `written`.

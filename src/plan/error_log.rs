@@ -1,7 +1,7 @@
 //! Counts a load's errors exactly, by column and cause, and lists the first million.
 
-use super::block::Problem;
 use super::place::place;
+use super::problem::Problem;
 use crate::convert::{Cause, SqlType};
 use crate::words::shorten;
 use roaring::RoaringTreemap;

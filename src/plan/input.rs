@@ -1,6 +1,6 @@
 //! The file that a plan reads.
 
-use crate::control::Entry;
+use crate::control::{Entry, hints};
 use crate::error::Result;
 use crate::source::Source;
 use crate::source::detect::{Detected, Hints, detect};
@@ -23,8 +23,8 @@ impl Input {
     pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
         let hints = match entry {
             None => Hints::default(),
-            Some(entry) if self.is_mended_rejects => entry.for_mended_rejects().hints(),
-            Some(entry) => entry.hints(),
+            Some(entry) if self.is_mended_rejects => hints(&entry.for_mended_rejects()),
+            Some(entry) => hints(entry),
         };
         detect(&self.source, &hints)
     }

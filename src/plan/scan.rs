@@ -1,31 +1,35 @@
 //! One pass over a file by a plan, and what the whole of it then shows.
 
-use super::Plan;
-use super::block::{Converted, Purpose, TOTAL, Tally};
-use crate::convert::{Converter, Evidence, Question, SqlType, Value};
-use crate::error::{Error, Result};
+use super::block::{Converted, Purpose};
+use super::control_record;
+use super::reading::Plan;
+use super::tally::Tally;
+use crate::convert::Question;
+use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::source::Pass;
-use crate::words::count;
-use std::sync::Arc;
 
-/// Values could point away from whichever reading is tried, for ever.
+/// Without a limit, values could point away from whichever reading is tried, for ever.
 const MOST_REREADS: u8 = 3;
-/// Rejects up to this size are gathered on the way, which spares a second pass for their file.
+/// Rejects of up to this many bytes are gathered on the way, which spares a pass for their file.
 const MOST_GATHERED: usize = 8 << 20;
 
+/// Call [`Scan::read`] until the file ends, and then [`Scan::finish`].
 pub struct Scan {
     pass: Pass<Converted>,
     tally: Tally,
+    /// `None` in a check, and once there are too many.
     rejects: Option<Vec<u8>>,
     progress: Progress,
 }
 
 pub struct Scanned {
     pub tally: Tally,
+    /// Of the content. A check does not work it out.
     pub hash: String,
     /// The rejects file, if it is small enough.
     pub rejects: Option<Vec<u8>>,
+    /// What the file leaves open about its dates or numbers.
     pub question: Option<Question>,
     /// Where the file and its control record disagree.
     pub mismatch: Option<String>,
@@ -33,126 +37,78 @@ pub struct Scanned {
 
 impl Scan {
     pub fn start(plan: &Plan, purpose: Purpose, progress: &Progress) -> Result<Self> {
-        let shared = Arc::new(plan.clone());
-        let pass = Pass::new(&plan.source, &plan.layout, move |records| {
-            shared.convert_block(records, purpose)
-        })?;
-        let (pass, rejects) = if let Purpose::Stage { .. } = purpose {
-            (pass.hashing(), Some(Vec::new()))
-        } else {
-            (pass, None)
-        };
+        let converter = plan.block_converter(purpose);
+        let mut pass = converter.into_pass(&plan.source, &plan.layout)?;
+        let mut rejects = None;
+        if let Purpose::Stage { .. } = purpose {
+            pass = pass.hashing();
+            rejects = Some(Vec::new());
+        }
         Ok(Self {
             pass,
-            tally: Tally::new(plan),
+            tally: Tally::new(plan.columns.len()),
             rejects,
             progress: progress.clone(),
         })
     }
 
+    /// The next block, in the file's order.
     pub fn read(&mut self) -> Result<Option<Converted>> {
         self.progress.check()?;
         let Some(block) = self.pass.read()? else {
             return Ok(None);
         };
         self.tally.add(&block.tally);
-        self.rejects
-            .take_if(|rejects| rejects.len() + block.rejects.len() > MOST_GATHERED);
-        self.rejects
-            .iter_mut()
-            .for_each(|rejects| rejects.extend_from_slice(&block.rejects));
-        let counts = self.tally.counts;
+        self.gather(&block.rejects);
         self.progress.update(|sample| {
-            (sample.bytes, sample.rows, sample.rejects) =
-                (self.pass.consumed, counts.read, counts.rejected)
+            sample.bytes = self.pass.consumed;
+            sample.rows = self.tally.counts.read;
+            sample.rejects = self.tally.counts.rejected;
         });
         Ok(Some(block))
     }
 
-    /// `None` if the start of the file was misleading. `plan` is corrected then, and the pass has to be made again.
+    /// `None` if the start of the file was misleading. `plan` is put right then, and the file has
+    /// to be scanned again.
     pub fn finish(self, plan: &mut Plan) -> Result<Option<Scanned>> {
-        if let Some(escaped) = plan
-            .layout
-            .with_backslashes()
-            .filter(|_| self.tally.backslashes)
+        if self.tally.suggests_backslashes
+            && let Some(with_backslashes) = plan.layout.with_backslashes()
         {
-            plan.layout = escaped;
+            plan.layout = with_backslashes;
             return Ok(None);
         }
-        let (changed, question) = plan.settle(&self.tally.evidence);
+        let settled = plan.settle(&self.tally.evidence);
         plan.layout.encoding = self.pass.encoding();
-        plan.rereads += u8::from(changed);
+        plan.rereads += u8::from(settled.has_changed);
         if plan.rereads > MOST_REREADS {
-            return Err(Error::Refused(
-                "its dates or numbers fit no one reading; set date_order and decimal_mark".into(),
-            ));
+            refuse!("its dates or numbers fit no one reading; set date_order and decimal_mark");
         }
-        Ok((!changed).then(|| Scanned {
-            hash: self.pass.hash(),
-            rejects: self
-                .rejects
-                .map(|rejects| self.pass.as_stored(&rejects, true)),
-            question,
-            mismatch: plan.compare_control_record(&self.tally),
+        if settled.has_changed {
+            return Ok(None);
+        }
+
+        let mismatch = match &plan.entry.count_record {
+            Some(wanted) => control_record::mismatch(wanted, plan.totaller().as_ref(), &self.tally),
+            None => None,
+        };
+        let rejects = self.rejects.map(|text| self.pass.as_stored(&text, true));
+        Ok(Some(Scanned {
             tally: self.tally,
+            hash: self.pass.hash(),
+            rejects,
+            question: settled.question,
+            mismatch,
         }))
     }
-}
 
-impl Plan {
-    /// Most files show their date order and decimal mark at once, which spares a second pass.
-    pub(crate) fn settle_from_first_block(&mut self) -> Result<()> {
-        let mut scan = Scan::start(self, Purpose::Check, &Progress::default())?;
-        scan.read()?;
-        self.settle(&scan.tally.evidence);
-        Ok(())
-    }
-
-    fn compare_control_record(&self, tally: &Tally) -> Option<String> {
-        let wanted = self.entry.count_record.as_ref()?;
-        let Some(record) = &tally.control_record else {
-            return Some("it has no control record".into());
+    fn gather(&mut self, more: &[u8]) {
+        let Some(rejects) = &mut self.rejects else {
+            return;
         };
-        let field = |number: std::num::NonZeroUsize| {
-            record.get(number.get() - 1).map_or("", |text| text.trim())
-        };
-        let (stated, read) = (field(wanted.field), tally.counts.read);
-        match Converter::plain(SqlType::BigInt).convert(stated, &mut Evidence::unwatched()) {
-            Ok(Value::Int(rows)) if rows as u64 == read => {}
-            Ok(Value::Int(rows)) => {
-                return Some(format!(
-                    "its control record says {rows} rows, and it has {}",
-                    count(read)
-                ));
-            }
-            _ => {
-                return Some(format!(
-                    "field {} of its control record is \"{stated}\", not a row count",
-                    wanted.field
-                ));
-            }
+        if rejects.len() + more.len() > MOST_GATHERED {
+            self.rejects = None;
+        } else {
+            rejects.extend_from_slice(more);
         }
-        let total = wanted.total.as_ref()?;
-        let Some((_, reader)) = self.totalled() else {
-            return Some(format!(
-                "it lacks {}, which its control record totals",
-                total.of
-            ));
-        };
-        let (stated, sum) = (
-            field(total.field),
-            Value::Decimal {
-                units: tally.total,
-                scale: 10,
-            },
-        );
-        (reader.convert(stated, &mut Evidence::unwatched()) != Ok(sum)).then(|| {
-            let sum = sum.spelled(TOTAL);
-            format!(
-                "its control record totals {} as {stated}, and the rows add up to {}",
-                total.of,
-                sum.trim_end_matches('0').trim_end_matches('.')
-            )
-        })
     }
 }

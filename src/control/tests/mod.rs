@@ -1,0 +1,7 @@
+mod binding;
+mod control_table;
+mod editing;
+mod matching;
+mod samples;
+mod slips;
+mod stored;

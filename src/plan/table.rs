@@ -4,6 +4,9 @@ use crate::control::Lineage;
 use crate::convert::{Charset, SqlType};
 use crate::words::same_name;
 use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::iter::Peekable;
+use std::str::Chars;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
 pub struct TableName {
@@ -14,16 +17,14 @@ pub struct TableName {
 impl TableName {
     /// The parts of a dotted name. Brackets or double quotes keep a part whole.
     pub fn parts(text: &str) -> Vec<String> {
-        let (mut parts, mut part, mut closing) = (Vec::new(), String::new(), None);
+        let mut parts = Vec::new();
+        let mut part = String::new();
         let mut characters = text.trim().chars().peekable();
         while let Some(character) = characters.next() {
-            match (character, closing) {
-                ('[', None) if part.is_empty() => closing = Some(']'),
-                ('"', None) if part.is_empty() => closing = Some('"'),
-                ('.', None) => parts.push(std::mem::take(&mut part)),
-                (_, Some(end)) if character == end && characters.next_if_eq(&end).is_none() => {
-                    closing = None
-                }
+            match character {
+                '[' if part.is_empty() => part = read_quoted(&mut characters, ']'),
+                '"' if part.is_empty() => part = read_quoted(&mut characters, '"'),
+                '.' => parts.push(std::mem::take(&mut part)),
                 _ => part.push(character),
             }
         }
@@ -39,17 +40,17 @@ impl TableName {
     /// The table that `keep_raw` fills.
     pub fn raw(&self) -> Self {
         Self {
+            schema: self.schema.clone(),
             name: format!("{}_raw", self.name),
-            ..self.clone()
         }
     }
 }
 
-impl std::fmt::Display for TableName {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.schema
-            .iter()
-            .try_for_each(|schema| write!(out, "{schema}."))?;
+impl fmt::Display for TableName {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(schema) = &self.schema {
+            write!(out, "{schema}.")?;
+        }
         out.write_str(&self.name)
     }
 }
@@ -62,7 +63,7 @@ pub struct Table {
     pub foreign_keys: Vec<ForeignKey>,
     /// The tables whose rows a delete here would remove or change.
     pub cascades_to: Vec<String>,
-    /// Nothing depends on its rows leaving one by one, or on its staying the same object.
+    /// It can be truncated, or swapped for a new table, and no trigger, key or index would suffer.
     pub is_plain: bool,
     /// Babelfish keeps a column's NOT NULL and collation through ALTER COLUMN, and refuses to be told them.
     pub alters_type_alone: bool,
@@ -70,11 +71,25 @@ pub struct Table {
     pub definition: String,
 }
 
+impl Table {
+    pub fn column(&self, name: &str) -> Option<&TableColumn> {
+        self.columns
+            .iter()
+            .find(|column| same_name(&column.name, name))
+    }
+
+    /// The column that numbers the rows by itself.
+    pub fn identity(&self) -> Option<&TableColumn> {
+        self.columns.iter().find(|column| column.identity)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct TableColumn {
     pub name: String,
     /// `None` for a type that sets no limit Landfall knows of.
     pub sql_type: Option<SqlType>,
+    /// The type in the catalogue's own words.
     pub declared: String,
     pub nullable: bool,
     pub has_default: bool,
@@ -84,6 +99,15 @@ pub struct TableColumn {
     pub collation: Option<String>,
     /// SQLite turns whatever looks like a number into an integer or a float here.
     pub coerces: bool,
+}
+
+impl TableColumn {
+    /// Whether it takes whatever can be staged in `staged`.
+    pub fn fits(&self, staged: &StagedColumn) -> bool {
+        let takes_values = self.sql_type.is_none_or(|own| own.holds(staged.sql_type));
+        let takes_nulls = self.nullable || staged.required;
+        takes_values && takes_nulls
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -100,23 +124,7 @@ impl ForeignKey {
     }
 }
 
-impl Table {
-    pub fn column(&self, name: &str) -> Option<&TableColumn> {
-        self.columns
-            .iter()
-            .find(|column| same_name(&column.name, name))
-    }
-}
-
-impl TableColumn {
-    /// Whether it takes whatever can be staged in `staged`.
-    pub fn fits(&self, staged: &StagedColumn) -> bool {
-        self.sql_type.is_none_or(|own| own.holds(staged.sql_type))
-            && (self.nullable || staged.required)
-    }
-}
-
-/// The table that a load's converted rows wait in. A row's place is its source and line.
+/// The table that a load's converted rows wait in. Each row has a place: its source and line.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Staging {
     pub name: String,
@@ -124,15 +132,6 @@ pub struct Staging {
     /// A check will look for rows by their places. Otherwise only the rows' order has to be kept.
     #[serde(skip)]
     pub is_checked: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct StagedColumn {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub sql_type: SqlType,
-    pub required: bool,
-    pub lineage: Option<Lineage>,
 }
 
 impl Staging {
@@ -155,26 +154,36 @@ impl Staging {
             .position(|column| same_name(&column.name, name))
     }
 
-    /// The staging table for `keep_raw`: the same columns as text, with the load and the line.
+    /// The staging table for `keep_raw`: the file's columns as text, with the load and the line.
     pub fn raw(&self) -> Self {
-        let text = |column: &StagedColumn| StagedColumn {
-            sql_type: SqlType::LONG_TEXT,
-            required: false,
-            ..column.clone()
-        };
-        let columns = self
-            .columns
-            .iter()
-            .filter(|column| column.lineage.is_none())
-            .map(text);
+        let mut columns = Vec::new();
+        for column in &self.columns {
+            if column.lineage.is_none() {
+                columns.push(StagedColumn {
+                    name: column.name.clone(),
+                    sql_type: SqlType::LONG_TEXT,
+                    required: false,
+                    lineage: None,
+                });
+            }
+        }
+        columns.push(Lineage::LoadId.into());
+        columns.push(Lineage::Line.into());
         Self {
-            name: format!("{}_raw", self.name),
-            columns: columns
-                .chain([Lineage::LoadId, Lineage::Line].map(StagedColumn::from))
-                .collect(),
+            name: Self::raw_name(&self.name),
+            columns,
             is_checked: false,
         }
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StagedColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub sql_type: SqlType,
+    pub required: bool,
+    pub lineage: Option<Lineage>,
 }
 
 impl From<Lineage> for StagedColumn {
@@ -188,13 +197,36 @@ impl From<Lineage> for StagedColumn {
     }
 }
 
-/// Where batches go. Names are quoted.
+/// Where batches go. Its names are already quoted.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BulkTable {
     pub name: String,
     /// The column that takes each row's place.
     pub place: Option<String>,
     pub columns: Vec<(String, SqlType)>,
-    /// A staging table: nobody else writes to it, and places only rise.
+    /// It is a staging table: nobody else writes to it, and places only rise.
     pub private: bool,
+}
+
+/// Reads up to the `closing` mark, or to the end. A doubled mark stands for itself.
+fn read_quoted(characters: &mut Peekable<Chars>, closing: char) -> String {
+    let mut text = String::new();
+    while let Some(character) = characters.next() {
+        if character == closing && characters.next_if_eq(&closing).is_none() {
+            break;
+        }
+        text.push(character);
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brackets_and_quotes_keep_a_part_whole() {
+        let parts = TableName::parts(r#"[a.b]]]."c.""d"..e[f"#);
+        assert_eq!(parts, ["a.b]", "c.\"d", "", "e[f"]);
+    }
 }

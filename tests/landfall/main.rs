@@ -17,5 +17,8 @@ mod operations;
 mod relay;
 mod server;
 mod site;
+mod site_sql;
+mod target;
 #[cfg(unix)]
 mod terminal;
+mod tsql;

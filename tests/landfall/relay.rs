@@ -2,65 +2,73 @@
 
 use crate::site::Site;
 use landfall::target::sql_server::Address;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
+use std::thread;
 
-/// Passes bytes between the site and its server, and cuts a connection once the client has sent `budget` more.
-/// What was sent before the cut still reaches the server; no answer comes back.
-/// Once it has passed on `connections`, it refuses more.
+const USUAL_PORT: u16 = 1433;
+const NO_CUT: i64 = i64::MAX;
+
+/// Writes `relayed.toml`, by which the site reaches its server through a relay.
+/// Once the relay has passed on `connections`, it refuses more.
+///
+/// Store a number in what it returns, and one connection is cut when clients have sent so many
+/// more bytes. What was sent before the cut still reaches the server, but no answer comes back.
 pub fn through_a_relay(site: &Site, connections: usize) -> Arc<AtomicI64> {
-    let connection = site.server.clone().unwrap();
-    let (address, listener, budget) = (
-        Address::parse(&connection).unwrap(),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        Arc::new(AtomicI64::new(i64::MAX)),
-    );
-    let relayed = format!(
-        "{connection};Server=127.0.0.1,{}",
-        listener.local_addr().unwrap().port()
-    );
+    let direct = site.server.as_ref().unwrap();
+    let address = Address::parse(direct).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+
+    let port = listener.local_addr().unwrap().port();
+    let relayed = toml::Value::from(format!("{direct};Server=127.0.0.1,{port}"));
     site.write(
         "relayed.toml",
-        format!(
-            "settle = \"0s\"\n[target]\nsql_server = {}",
-            toml::Value::from(relayed)
-        ),
+        format!("settle = \"0s\"\n[target]\nsql_server = {relayed}"),
     );
-    let shared = budget.clone();
-    std::thread::spawn(move || {
-        for mut client in listener.incoming().flatten().take(connections) {
-            let (mut server, budget) = (
-                TcpStream::connect((address.host.as_str(), address.port.unwrap_or(1433))).unwrap(),
-                shared.clone(),
-            );
-            let (mut answers, mut back) =
-                (server.try_clone().unwrap(), client.try_clone().unwrap());
-            server
-                .set_nodelay(true)
-                .and_then(|()| client.set_nodelay(true))
-                .unwrap();
-            std::thread::spawn(move || std::io::copy(&mut answers, &mut back));
-            std::thread::spawn(move || {
-                let mut buffer = [0; 1 << 16];
-                while let Ok(length @ 1..) = client.read(&mut buffer) {
-                    let cuts = budget
-                        .fetch_update(SeqCst, SeqCst, |left| {
-                            Some(if left < length as i64 {
-                                i64::MAX
-                            } else {
-                                left - length as i64
-                            })
-                        })
-                        .unwrap()
-                        < length as i64;
-                    cuts.then(|| client.shutdown(Shutdown::Both));
-                    _ = server.write_all(&buffer[..length]);
-                }
-                _ = server.shutdown(Shutdown::Write);
-            });
+
+    let bytes_until_the_cut = Arc::new(AtomicI64::new(NO_CUT));
+    let budget = bytes_until_the_cut.clone();
+    thread::spawn(move || {
+        for client in listener.incoming().flatten().take(connections) {
+            relay(client, &address, budget.clone()).unwrap();
         }
     });
-    budget
+    bytes_until_the_cut
+}
+
+fn relay(client: TcpStream, address: &Address, budget: Arc<AtomicI64>) -> io::Result<()> {
+    let port = address.port.unwrap_or(USUAL_PORT);
+    let server = TcpStream::connect((address.host.as_str(), port))?;
+    server.set_nodelay(true)?;
+    client.set_nodelay(true)?;
+
+    let mut from_server = server.try_clone()?;
+    let mut to_client = client.try_clone()?;
+    thread::spawn(move || io::copy(&mut from_server, &mut to_client));
+    thread::spawn(move || pass_requests(client, server, &budget));
+    Ok(())
+}
+
+fn pass_requests(
+    mut client: TcpStream,
+    mut server: TcpStream,
+    budget: &AtomicI64,
+) -> io::Result<()> {
+    let mut buffer = [0; 1 << 16];
+    while let Ok(length @ 1..) = client.read(&mut buffer) {
+        if runs_out(budget, length as i64) {
+            client.shutdown(Shutdown::Both)?;
+        }
+        server.write_all(&buffer[..length])?;
+    }
+    server.shutdown(Shutdown::Write)
+}
+
+/// Spends `bytes`. A budget that runs out is lifted, so that only one connection is cut.
+fn runs_out(budget: &AtomicI64, bytes: i64) -> bool {
+    let spend = |left| Some(if left < bytes { NO_CUT } else { left - bytes });
+    let before = budget.fetch_update(SeqCst, SeqCst, spend).unwrap();
+    before < bytes
 }

@@ -132,7 +132,7 @@ pub(super) fn describe(link: &mut Link, name: &TableName) -> Result<Option<Table
             table.cascades_to.push(UNSEEN_TABLES.into());
         }
         // TRUNCATE would start an identity again.
-        let has_identity = table.columns.iter().any(|column| column.identity);
+        let has_identity = table.identity().is_some();
         table.is_plain =
             sees_all_tables && dependents.flag("may_truncate") && !has_children && !has_identity;
     }

@@ -6,7 +6,7 @@
 
 use super::link::Link;
 use super::words::{SEMICOLON, bare_words};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::target::row::Row;
 use crate::target::site_sql::{controls_the_transaction, does_more_than_read};
 use crate::target::sql::literal;
@@ -26,22 +26,10 @@ pub(super) fn run(link: &mut Link, sql: &str, load: i64) -> Result<()> {
         return Err(controls_the_transaction());
     }
     let outcome = link.send(&statements_batch(sql, load), &[]);
-    if !link.is_connected() {
-        return outcome;
-    }
-    let expected = expected_levels(link);
-    let levels = link.number(&end_spare_levels(expected), &[])? as usize;
-    if levels == expected {
-        return outcome;
-    }
-    // An ordinary error ends every level too.
-    if levels == 0 {
-        outcome?;
-    }
-    Err(controls_the_transaction())
+    settle_levels(link, outcome, controls_the_transaction)
 }
 
-/// Runs `check_sql`. Outside a transaction, whatever a procedure writes for it is rolled back.
+/// Runs `check_sql`. Whatever a procedure writes for it is rolled back.
 pub(super) fn query(
     link: &mut Link,
     sql: &str,
@@ -52,9 +40,10 @@ pub(super) fn query(
         return Err(does_more_than_read());
     }
     if link.in_transaction {
-        return link.query(&query_batch(sql, &commit_spare_levels()), &[], each);
+        let outcome = link.query(&nested_query_batch(sql), &[], each);
+        return settle_levels(link, outcome, does_more_than_read);
     }
-    let outcome = link.query(&query_batch(sql, "ROLLBACK TRANSACTION"), &[], each);
+    let outcome = link.query(&query_batch(sql), &[], each);
     if outcome.is_err() {
         link.rollback();
     }
@@ -62,16 +51,34 @@ pub(super) fn query(
 }
 
 /// What is sent around the site's SQL.
-pub(super) fn sample_statements() -> [String; 3] {
+pub(super) fn sample_statements() -> [String; 4] {
     [
         statements_batch("DELETE FROM totals WHERE kind = 'day'", 7),
         end_spare_levels(SPARE_LEVELS + 1),
-        query_batch("SELECT 1", "ROLLBACK TRANSACTION"),
+        query_batch("SELECT 1"),
+        nested_query_batch("SELECT 1"),
     ]
 }
 
-fn expected_levels(link: &Link) -> usize {
-    SPARE_LEVELS + usize::from(link.in_transaction)
+/// Ends the spare levels if they are all still there, and refuses if they are not.
+fn settle_levels(link: &mut Link, outcome: Result<()>, refusal: fn() -> Error) -> Result<()> {
+    if !link.is_connected() {
+        return outcome;
+    }
+    let expected = SPARE_LEVELS + usize::from(link.in_transaction);
+    let levels = link.number(&end_spare_levels(expected), &[])? as usize;
+    if levels == expected {
+        return outcome;
+    }
+    // Nobody else would end the levels that are left.
+    if !link.in_transaction {
+        link.rollback();
+    }
+    // An ordinary error ends every level too.
+    if levels == 0 {
+        outcome?;
+    }
+    Err(refusal())
 }
 
 /// `sp_executesql` gives the text a scope of its own, which its SET options and a RETURN do not leave.
@@ -81,23 +88,28 @@ fn statements_batch(sql: &str, load: i64) -> String {
     format!("{begin}\nEXEC sp_executesql N{sql}, N'@load_id bigint', @load_id = {load}")
 }
 
-fn query_batch(sql: &str, ending: &str) -> String {
+fn query_batch(sql: &str) -> String {
     let begin = begin_spare_levels();
-    format!("{begin}\nEXEC sp_executesql N{};\n{ending}", literal(sql))
+    let sql = literal(sql);
+    format!("{begin}\nEXEC sp_executesql N{sql};\nROLLBACK TRANSACTION")
+}
+
+/// Inside a transaction it rolls back to a savepoint, which leaves the spare levels open.
+fn nested_query_batch(sql: &str) -> String {
+    format!(
+        "SAVE TRANSACTION unchecked;\n{} unchecked",
+        query_batch(sql)
+    )
 }
 
 /// Selects the number of levels, and ends the spare ones if that is as `expected`.
 fn end_spare_levels(expected: usize) -> String {
-    let commit = commit_spare_levels();
+    let commit = ["COMMIT;"; SPARE_LEVELS].join(" ");
     format!("SELECT @@TRANCOUNT;\nIF @@TRANCOUNT = {expected} BEGIN {commit} END")
 }
 
 fn begin_spare_levels() -> String {
     ["BEGIN TRAN;"; SPARE_LEVELS].join(" ")
-}
-
-fn commit_spare_levels() -> String {
-    ["COMMIT;"; SPARE_LEVELS].join(" ")
 }
 
 fn controls_transaction(words: &[String]) -> bool {

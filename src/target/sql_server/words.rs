@@ -1,5 +1,7 @@
 //! Finds the bare words of T-SQL text: its keywords and unquoted names.
 
+use crate::target::sql::split_quoted;
+
 /// Stands in the list of words for each `;`.
 pub(super) const SEMICOLON: &str = ";";
 
@@ -64,14 +66,6 @@ fn after_block_comment(text: &str) -> &str {
     rest
 }
 
-/// `text` starts behind the opening mark. A doubled closing mark stands for itself.
 fn after_quoted(text: &str, closing: char) -> &str {
-    let mut rest = text;
-    while let Some((_, after)) = rest.split_once(closing) {
-        match after.strip_prefix(closing) {
-            Some(more) => rest = more,
-            None => return after,
-        }
-    }
-    ""
+    split_quoted(text, closing).map_or("", |(_, rest)| rest)
 }

@@ -2,8 +2,12 @@
 
 use crate::error::{Error, Result};
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
+
+/// How many digits of a hash name a lock's file.
+const NAME_LENGTH: usize = 16;
 
 pub(super) struct Claims {
     folder: PathBuf,
@@ -12,63 +16,77 @@ pub(super) struct Claims {
 
 impl Claims {
     pub fn beside(database: &Path) -> Self {
+        let name = database.file_name().unwrap_or_default().display();
         Self {
-            folder: database.with_file_name(format!(
-                ".{}.locks",
-                database.file_name().unwrap_or_default().display()
-            )),
+            folder: database.with_file_name(format!(".{name}.locks")),
             held: HashMap::new(),
         }
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder
-            .join(&blake3::hash(name.as_bytes()).to_hex()[..16])
-    }
-
     pub fn take(&mut self, name: &str) -> Result<()> {
         let path = self.path(name);
-        let failed = |error| Error::setup(&self.folder, error);
-        while !self.held.contains_key(&path) {
-            let open = || {
-                File::options()
-                    .create(true)
-                    .append(true)
-                    .read(true)
-                    .open(&path)
-            };
-            let file = open()
-                .or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open()))
-                .map_err(failed)?;
-            match file.try_lock() {
-                Ok(()) if is_deleted(&file, &path) => {}
-                Ok(()) => _ = self.held.insert(path.clone(), file),
-                Err(TryLockError::WouldBlock) => {
-                    return Err(Error::Later("a colleague has it".into()));
-                }
-                Err(TryLockError::Error(error)) => return Err(failed(error)),
-            }
+        if self.held.contains_key(&path) {
+            return Ok(());
         }
-        Ok(())
+        match self.lock(&path) {
+            Ok(file) => {
+                self.held.insert(path, file);
+                Ok(())
+            }
+            Err(TryLockError::WouldBlock) => Err(Error::Later("a colleague has it".into())),
+            Err(TryLockError::Error(error)) => Err(Error::setup(&self.folder, error)),
+        }
     }
 
     pub fn release(&mut self, name: &str) {
         let path = self.path(name);
-        if let Some(_still_locked) = self.held.remove(&path) {
-            _ = fs::remove_file(path);
+        let Some(lock) = self.held.remove(&path) else {
+            return;
+        };
+        // The file goes while it is still locked, or it could be a colleague's by then.
+        if let Err(error) = fs::remove_file(&path) {
+            tracing::debug!("{} is left behind: {error}", path.display());
         }
+        drop(lock);
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        let hash = blake3::hash(name.as_bytes()).to_hex();
+        self.folder.join(&hash[..NAME_LENGTH])
+    }
+
+    fn lock(&self, path: &Path) -> std::result::Result<File, TryLockError> {
+        loop {
+            let file = self.open(path).map_err(TryLockError::Error)?;
+            file.try_lock()?;
+            // The last holder may have deleted it since it was opened, and then the lock keeps nobody out.
+            if is_at(&file, path) {
+                return Ok(file);
+            }
+        }
+    }
+
+    fn open(&self, path: &Path) -> io::Result<File> {
+        let mut options = File::options();
+        options.create(true).append(true).read(true);
+        if let Ok(file) = options.open(path) {
+            return Ok(file);
+        }
+        fs::create_dir_all(&self.folder)?;
+        options.open(path)
     }
 }
 
-/// The last holder deletes the file, maybe after we opened it; a lock on that one keeps nobody out.
-fn is_deleted(file: &File, path: &Path) -> bool {
-    let identity = |metadata: std::io::Result<fs::Metadata>| {
-        #[cfg(unix)]
-        return metadata
-            .ok()
-            .map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
-        #[cfg(not(unix))]
-        return metadata.ok().map(|metadata| metadata.created().ok());
-    };
-    identity(file.metadata()) != identity(path.metadata())
+fn is_at(file: &File, path: &Path) -> bool {
+    file.metadata().ok().map(identity) == path.metadata().ok().map(identity)
+}
+
+#[cfg(unix)]
+fn identity(metadata: Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(&metadata)
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: Metadata) -> Option<std::time::SystemTime> {
+    metadata.created().ok()
 }

@@ -4,36 +4,42 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 
-const STEP: usize = 12 << 20;
+const BYTES_BETWEEN_SYNCS: usize = 12 << 20;
 
-/// Never closed: closing any handle on a file drops all of the process's locks on it, SQLite's too.
-static HANDLES: Mutex<BTreeMap<PathBuf, Option<Arc<File>>>> = Mutex::new(BTreeMap::new());
+/// These are never closed: closing any handle on a file drops all of the process's locks on it, SQLite's too.
+static FILES: Mutex<BTreeMap<PathBuf, Option<Arc<File>>>> = Mutex::new(BTreeMap::new());
 
 #[derive(Default)]
 pub(super) struct Writeback {
-    unsynced: usize,
-    running: Option<JoinHandle<()>>,
+    unsynced_bytes: usize,
+    /// Its outcome is never read, because SQLite's own sync reports the same failure.
+    last_sync: Option<JoinHandle<std::io::Result<()>>>,
 }
 
 impl Writeback {
-    /// Only on Linux, which reports a failed write to SQLite's own sync as well as to this one.
     pub fn wrote(&mut self, database: &Path, bytes: usize) {
-        self.unsynced += bytes;
-        if cfg!(target_os = "linux")
-            && self.unsynced > STEP
-            && self.running.as_ref().is_none_or(JoinHandle::is_finished)
-        {
-            let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
-            let handle = handles
-                .entry(database.to_owned())
-                .or_insert_with(|| File::open(database).ok().map(Arc::new))
-                .clone();
-            *self = Self {
-                unsynced: 0,
-                running: handle.map(|file| std::thread::spawn(move || _ = file.sync_data())),
-            };
+        // Other systems may report a failed write to one sync only, and that has to be SQLite's.
+        if !cfg!(target_os = "linux") {
+            return;
+        }
+        self.unsynced_bytes += bytes;
+        let is_idle = self.last_sync.as_ref().is_none_or(JoinHandle::is_finished);
+        if self.unsynced_bytes <= BYTES_BETWEEN_SYNCS || !is_idle {
+            return;
+        }
+        self.unsynced_bytes = 0;
+        if let Some(file) = open_for_good(database) {
+            self.last_sync = Some(thread::spawn(move || file.sync_data()));
         }
     }
+}
+
+fn open_for_good(path: &Path) -> Option<Arc<File>> {
+    let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    let file = files
+        .entry(path.to_owned())
+        .or_insert_with(|| File::open(path).ok().map(Arc::new));
+    file.clone()
 }

@@ -1,14 +1,15 @@
 //! Any format file is read or refused, and what is read can be written.
 #![no_main]
 
+use landfall::source::format_file;
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(format) = landfall::source::format_file::parse(bytes) {
-        assert!(
-            format
-                .columns
-                .iter()
-                .all(|column| column.field < format.ends.len())
-        );
-        assert!(!format.to_xml().is_empty() && !format.to_plain().is_empty());
+    let Ok(format) = format_file::parse(bytes) else {
+        return;
+    };
+    for column in &format.columns {
+        assert!(column.field < format.ends.len());
     }
+    assert!(!format.to_xml().is_empty());
+    assert!(!format.to_plain().is_empty());
 });

@@ -1,17 +1,20 @@
 //! Cuts a source into decoded blocks of whole lines, hashing it on the way.
 
-use super::container::Content;
-use super::{MAX_RECORD, Source, encoding};
+use super::container::{Content, Source, unreadable};
+use super::encoding;
+use super::limits::MAX_RECORD;
+use super::lines::{count_lines, without_end_padding};
 use crate::error::{Result, refuse};
 use crate::words::{count, size};
-use encoding_rs::{Encoding, UTF_16BE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::io::Read;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Small enough that a block and its converted cells stay in a core's cache.
-pub(super) const BLOCK: usize = 256 << 10;
+const BLOCK_SIZE: usize = 256 << 10;
 /// The last block holds at least about this much, so that footers are found in it.
 const TAIL: usize = 16 << 10;
+/// How many line ends are tried for one that is outside quotes.
+const LINE_ENDS_TRIED: usize = 200;
 
 /// A line's start, from which reading can resume.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,26 +28,30 @@ pub struct Position {
 pub struct Block {
     /// UTF-8, apart from bytes that did not fit the encoding.
     pub text: Vec<u8>,
+    /// The number of its first line.
     pub line: u64,
     /// Where the block starts in the source, unless it continues a record of the block before.
     pub start: Option<Position>,
+    /// The source ends with this block.
     pub last: bool,
     /// How much of the stored file had been read by then.
     pub consumed: u64,
 }
 
 pub struct Blocks {
-    source: Source,
     content: Content,
     /// Read, but not yet part of a block.
     ahead: Vec<u8>,
+    /// Where `ahead` starts.
     position: Position,
     quote: Option<u8>,
+    block_size: usize,
     /// Only for a pass that wants the hash.
-    pub(super) hasher: Option<blake3::Hasher>,
-    pub(super) block_size: usize,
-    pub(super) has_byte_order_mark: bool,
-    at_end: bool,
+    hasher: Option<blake3::Hasher>,
+    has_byte_order_mark: bool,
+    /// The content has no more bytes, though `ahead` may.
+    content_ended: bool,
+    /// The last block has been handed out.
     done: bool,
 }
 
@@ -62,21 +69,52 @@ impl Blocks {
     /// `quote` only guides where blocks are cut; a cut inside a record costs time and nothing else.
     pub fn open(source: &Source, position: Position, quote: Option<char>) -> Result<Self> {
         Ok(Self {
-            source: source.clone(),
             content: source.open(position.offset)?,
             ahead: Vec::new(),
             position,
             quote: quote.map(|quote| quote as u8),
+            block_size: BLOCK_SIZE,
             hasher: None,
-            block_size: BLOCK,
             has_byte_order_mark: false,
-            at_end: false,
+            content_ended: false,
             done: false,
         })
     }
 
+    /// The encoding as far as reading has come.
     pub fn encoding(&self) -> Option<&'static Encoding> {
         self.position.encoding
+    }
+
+    /// The next block. Even an empty source has one.
+    pub fn read(&mut self) -> Result<Option<Block>> {
+        if self.done {
+            return Ok(None);
+        }
+        self.fill(self.block_size + TAIL)?;
+        self.take_byte_order_mark();
+        let length = self.next_block_length()?;
+        let bytes = self.take_ahead(length);
+        self.done = self.content_ended && self.ahead.is_empty();
+
+        if self.position.encoding.is_none() {
+            self.position.encoding = encoding::guess(&bytes);
+        }
+        let mut text = encoding::decode(bytes, self.position.encoding);
+        if self.done {
+            text.truncate(without_end_padding(&text).len());
+        }
+
+        let start = self.position;
+        self.position.offset += length as u64;
+        self.position.line += count_lines(&text);
+        Ok(Some(Block {
+            text,
+            line: start.line,
+            start: Some(start),
+            last: self.done,
+            consumed: self.content.consumed(),
+        }))
     }
 
     /// The first bytes of the content, undecoded.
@@ -85,127 +123,135 @@ impl Blocks {
         Ok(&self.ahead)
     }
 
-    /// The next block. Even an empty source has one.
-    pub fn read(&mut self) -> Result<Option<Block>> {
-        if self.done {
-            return Ok(None);
-        }
-        let mut wanted = self.block_size;
-        self.fill(wanted + TAIL)?;
-        if self.position.offset == 0
-            && let Some((encoding, length)) = Encoding::for_bom(&self.ahead)
-        {
-            self.ahead.drain(..length);
-            (
-                self.position.encoding,
-                self.position.offset,
-                self.has_byte_order_mark,
-            ) = (Some(encoding), length as u64, true);
-        }
-        let cut = loop {
-            if self.at_end && self.ahead.len() <= wanted + TAIL {
-                break self.ahead.len();
-            }
-            match self.cut(wanted) {
-                Some(cut) => break cut,
-                None if wanted >= MAX_RECORD => {
-                    refuse!(
-                        "line {} is longer than the limit of {}",
-                        count(self.position.line),
-                        size(MAX_RECORD as u64)
-                    )
-                }
-                None => wanted = (wanted * 2).min(MAX_RECORD),
-            }
-            self.fill(wanted + TAIL)?;
-        };
-        let mut rest = Vec::with_capacity(if self.at_end {
-            0
-        } else {
-            self.block_size + TAIL
-        });
-        rest.extend_from_slice(&self.ahead[cut..]);
-        let mut bytes = std::mem::replace(&mut self.ahead, rest);
-        bytes.truncate(cut);
-        self.position.encoding = self.position.encoding.or_else(|| encoding::guess(&bytes));
-        let mut text = encoding::decode(bytes, self.position.encoding);
-        self.done = self.at_end && self.ahead.is_empty();
-        if self.done {
-            text.truncate(
-                text.iter()
-                    .rposition(|byte| !matches!(byte, 0 | 0x1A))
-                    .map_or(0, |last| last + 1),
-            );
-        }
-        let start = self.position;
-        (self.position.offset, self.position.line) =
-            (start.offset + cut as u64, start.line + count_lines(&text));
-        Ok(Some(Block {
-            text,
-            line: start.line,
-            start: Some(start),
-            last: self.done,
-            consumed: self.content.consumed.load(Relaxed),
-        }))
+    pub(super) fn set_block_size(&mut self, size: usize) {
+        self.block_size = size;
     }
 
+    pub(super) fn has_byte_order_mark(&self) -> bool {
+        self.has_byte_order_mark
+    }
+
+    pub(super) fn start_hashing(&mut self) {
+        self.hasher = Some(blake3::Hasher::new());
+    }
+
+    /// The hash of what has been read since `start_hashing`.
+    pub(super) fn hash(&self) -> Option<String> {
+        let hasher = self.hasher.as_ref()?;
+        Some(hasher.finalize().to_string())
+    }
+
+    /// Reads until `wanted` bytes lie ahead or the content ends.
     fn fill(&mut self, wanted: usize) -> Result<()> {
-        let (had, missing) = (self.ahead.len(), wanted.saturating_sub(self.ahead.len()));
-        if !self.at_end && missing > 0 {
-            self.ahead.reserve(missing.min(self.block_size + TAIL));
-            let read = self
-                .content
-                .reader
-                .by_ref()
-                .take(missing as u64)
-                .read_to_end(&mut self.ahead);
-            self.at_end = read.map_err(|error| self.source.failed(error))? < missing;
-            self.hasher
-                .iter_mut()
-                .for_each(|hasher| _ = hasher.update(&self.ahead[had..]));
+        let had = self.ahead.len();
+        if self.content_ended || had >= wanted {
+            return Ok(());
+        }
+        let missing = wanted - had;
+        self.ahead.reserve(missing.min(self.block_size + TAIL));
+        let mut next_bytes = self.content.reader.by_ref().take(missing as u64);
+        let read = next_bytes
+            .read_to_end(&mut self.ahead)
+            .map_err(unreadable)?;
+        self.content_ended = read < missing;
+        if let Some(hasher) = &mut self.hasher {
+            hasher.update(&self.ahead[had..]);
         }
         Ok(())
     }
 
-    /// The end of the last line within `limit` bytes, outside quotes if a nearby one is.
-    fn cut(&self, limit: usize) -> Option<usize> {
-        let bytes = &self.ahead;
-        if encoding::is_wide(self.position.encoding) {
-            let from_bytes = if self.position.encoding == Some(UTF_16BE) {
-                u16::from_be_bytes
-            } else {
-                u16::from_le_bytes
-            };
-            let unit = |index: usize| from_bytes([bytes[index * 2], bytes[index * 2 + 1]]);
-            return (0..limit / 2)
-                .rev()
-                .find(|&at| unit(at) == 10 || (unit(at) == 13 && unit(at + 1) != 10))
-                .map(|at| at * 2 + 2);
+    /// A byte order mark decides the encoding, whatever was stated.
+    fn take_byte_order_mark(&mut self) {
+        if self.position.offset == 0
+            && let Some((encoding, length)) = Encoding::for_bom(&self.ahead)
+        {
+            self.ahead.drain(..length);
+            self.position.encoding = Some(encoding);
+            self.position.offset = length as u64;
+            self.has_byte_order_mark = true;
         }
-        let breaks = memchr::memrchr2_iter(b'\n', b'\r', &bytes[..limit])
-            .filter(|&at| bytes[at] == b'\n' || bytes[at + 1] != b'\n');
-        let mut ends = breaks.map(|at| at + 1);
-        let last = ends.next()?;
-        let Some(quote) = self.quote else {
-            return Some(last);
-        };
-        let quotes = |text: &[u8]| memchr::memchr_iter(quote, text).count();
-        let (mut end, mut before) = (last, quotes(&bytes[..last]));
-        for earlier in ends.take(200) {
-            if before % 2 == 0 {
-                return Some(end);
+    }
+
+    /// How many of the bytes ahead make the next block. It grows until it holds a whole line.
+    fn next_block_length(&mut self) -> Result<usize> {
+        let mut limit = self.block_size;
+        loop {
+            if self.content_ended && self.ahead.len() <= limit + TAIL {
+                return Ok(self.ahead.len());
             }
-            (before, end) = (before - quotes(&bytes[earlier..end]), earlier);
+            if let Some(length) = self.cut_within(limit) {
+                return Ok(length);
+            }
+            if limit >= MAX_RECORD {
+                refuse!(
+                    "line {} is longer than the limit of {}",
+                    count(self.position.line),
+                    size(MAX_RECORD as u64)
+                );
+            }
+            limit = (limit * 2).min(MAX_RECORD);
+            self.fill(limit + TAIL)?;
         }
-        Some(last)
+    }
+
+    /// Removes the first `length` bytes ahead. Only the short rest is copied.
+    fn take_ahead(&mut self, length: usize) -> Vec<u8> {
+        let mut rest = Vec::new();
+        if !self.content_ended {
+            rest.reserve_exact(self.block_size + TAIL);
+        }
+        rest.extend_from_slice(&self.ahead[length..]);
+        let mut taken = std::mem::replace(&mut self.ahead, rest);
+        taken.truncate(length);
+        taken
+    }
+
+    /// Where to cut so that a block has whole lines and at most `limit` bytes.
+    fn cut_within(&self, limit: usize) -> Option<usize> {
+        if self.position.encoding == Some(UTF_16LE) {
+            cut_utf16(&self.ahead, limit, u16::from_le_bytes)
+        } else if self.position.encoding == Some(UTF_16BE) {
+            cut_utf16(&self.ahead, limit, u16::from_be_bytes)
+        } else {
+            cut_bytes(&self.ahead, limit, self.quote)
+        }
     }
 }
 
-/// Line breaks as an editor counts them: LF, CR LF and CR.
-pub(super) fn count_lines(text: &[u8]) -> u64 {
-    let feeds = memchr::memchr_iter(b'\n', text).count();
-    let returns = memchr::memchr_iter(b'\r', text)
-        .filter(|&at| text.get(at + 1) != Some(&b'\n'))
-        .count();
-    (feeds + returns) as u64
+/// The end of the last line within `limit` bytes of UTF-16.
+fn cut_utf16(bytes: &[u8], limit: usize, to_unit: fn([u8; 2]) -> u16) -> Option<usize> {
+    const LINE_FEED: u16 = b'\n' as u16;
+    const RETURN: u16 = b'\r' as u16;
+
+    let (units, _) = bytes.as_chunks::<2>();
+    let ends_line = |index: usize| match to_unit(units[index]) {
+        LINE_FEED => true,
+        RETURN => to_unit(units[index + 1]) != LINE_FEED,
+        _ => false,
+    };
+    let last_break = (0..limit / 2).rfind(|&index| ends_line(index))?;
+    Some((last_break + 1) * 2)
+}
+
+/// The end of the last line within `limit` bytes, or of a nearby one that is outside quotes.
+fn cut_bytes(bytes: &[u8], limit: usize, quote: Option<u8>) -> Option<usize> {
+    let mut line_ends = memchr::memrchr2_iter(b'\n', b'\r', &bytes[..limit])
+        .filter(|&at| bytes[at] == b'\n' || bytes[at + 1] != b'\n')
+        .map(|at| at + 1);
+    let last_end = line_ends.next()?;
+    let Some(quote) = quote else {
+        return Some(last_end);
+    };
+
+    let count_quotes = |text: &[u8]| memchr::memchr_iter(quote, text).count();
+    let mut end = last_end;
+    let mut quotes_before = count_quotes(&bytes[..end]);
+    for earlier_end in line_ends.take(LINE_ENDS_TRIED) {
+        if quotes_before.is_multiple_of(2) {
+            return Some(end);
+        }
+        quotes_before -= count_quotes(&bytes[earlier_end..end]);
+        end = earlier_end;
+    }
+    Some(last_end)
 }

@@ -1,7 +1,7 @@
 //! How a file is read: everything that detection finds or an entry states.
 
 use crate::words::plural;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -10,23 +10,27 @@ pub struct Layout {
     /// `None` while only ASCII has been seen.
     pub encoding: Option<&'static Encoding>,
     pub dialect: Dialect,
+    /// The entry says which escape character there is, or that there is none.
     pub escape_is_stated: bool,
-    /// The lines above the data: the last line of each run, and what the run is.
+    /// The runs of lines above the data, from the top: the last line of each, and what it is.
     pub head: Vec<(u64, Skip)>,
     /// One for each column: the header's, or made up.
     pub names: Vec<String>,
     pub has_header: bool,
     /// Every row of the sample ends in an empty field.
     pub trailing_delimiter: bool,
+    /// How many records at the end are not data.
     pub skip_footer: usize,
     /// The last record is a control record.
     pub trailer: bool,
     /// Notes and a totals row below the table are looked for.
     pub notes: bool,
-    /// Places count records instead of lines: the rows of a sheet, or records that no line break ends.
+    /// Places count records instead of lines: the rows of a sheet, or records that no line break
+    /// ends.
     pub by_record: bool,
 }
 
+/// How a record is split into fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dialect {
@@ -48,6 +52,7 @@ pub struct Delimited {
     pub spaced: bool,
 }
 
+/// Where one field stops.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldEnd {
@@ -67,9 +72,69 @@ pub enum Skip {
     Control,
 }
 
-impl Default for Dialect {
-    fn default() -> Self {
-        Self::Delimited(Delimited::default())
+impl Layout {
+    /// The last line of what stands above the rows, or 0.
+    pub fn head_lines(&self) -> u64 {
+        self.head.last().map_or(0, |(last_line, _)| *last_line)
+    }
+
+    pub fn width(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn encoding_name(&self) -> &'static str {
+        self.encoding.unwrap_or(UTF_8).name()
+    }
+
+    pub fn has_semicolons(&self) -> bool {
+        self.dialect.delimiter() == Some(";")
+    }
+
+    /// The same layout with a backslash as its escape, unless the escape has been decided.
+    pub fn with_backslashes(&self) -> Option<Self> {
+        let delimited = self.dialect.delimited()?;
+        if delimited.escape.is_some() || self.escape_is_stated {
+            return None;
+        }
+        let dialect = Dialect::Delimited(Delimited {
+            escape: Some('\\'),
+            ..delimited.clone()
+        });
+        Some(Self {
+            dialect,
+            ..self.clone()
+        })
+    }
+
+    /// A few words for a list, such as `semicolon, 4 columns, no header, 1252`.
+    pub fn summary(&self) -> String {
+        let mut parts = vec![self.dialect.name(), plural(self.width() as u64, "column")];
+        if !self.has_header {
+            parts.push("no header".to_owned());
+        }
+        if let Some(encoding) = self.encoding
+            && encoding != UTF_8
+        {
+            parts.push(encoding.name().replace("windows-", ""));
+        }
+        parts.join(", ")
+    }
+
+    /// What a line above the rows is.
+    #[inline]
+    pub(super) fn head_at(&self, line: u64) -> Option<Skip> {
+        let (_, skip) = self.head.iter().find(|(last_line, _)| line <= *last_line)?;
+        Some(*skip)
+    }
+
+    pub(super) fn last_title_line(&self) -> Option<u64> {
+        let (last_line, _) = self.head.iter().rfind(|(_, skip)| *skip == Skip::Title)?;
+        Some(*last_line)
+    }
+
+    /// Adds to the head the lines between its end and `last_line`.
+    pub(super) fn skip_through(&mut self, last_line: u64, skip: Skip) {
+        self.head.push((last_line, skip));
     }
 }
 
@@ -82,38 +147,50 @@ impl Dialect {
     }
 
     pub fn delimiter(&self) -> Option<&str> {
-        self.delimited()
-            .map(|delimited| delimited.delimiter.as_str())
-            .filter(|delimiter| !delimiter.is_empty())
+        match self.delimited()?.delimiter.as_str() {
+            "" => None,
+            delimiter => Some(delimiter),
+        }
     }
 
     /// The widths of a plain fixed-width layout.
     pub fn widths(&self) -> Option<Vec<usize>> {
-        let Self::Fields(ends) = self else {
-            return None;
-        };
-        ends.iter()
-            .map(|end| {
-                if let FieldEnd::Width(width) = end {
-                    Some(*width)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        match self {
+            Self::Delimited(_) => None,
+            Self::Fields(ends) => ends.iter().map(FieldEnd::width).collect(),
+        }
     }
 
     pub fn name(&self) -> String {
-        match (self, self.delimiter()) {
-            (Self::Fields(_), _) if self.widths().is_some() => "fixed width".into(),
-            (Self::Fields(_), _) => "format file".into(),
-            (_, None) => "no delimiter".into(),
-            (_, Some(",")) => "comma".into(),
-            (_, Some(";")) => "semicolon".into(),
-            (_, Some("\t")) => "tab".into(),
-            (_, Some("|")) => "pipe".into(),
-            (_, Some(" ")) => "space".into(),
-            (_, Some(other)) => format!("{other:?}"),
+        let name = match self {
+            Self::Fields(_) if self.widths().is_some() => "fixed width",
+            Self::Fields(_) => "format file",
+            Self::Delimited(delimited) => match delimited.delimiter.as_str() {
+                "" => "no delimiter",
+                "," => "comma",
+                ";" => "semicolon",
+                "\t" => "tab",
+                "|" => "pipe",
+                " " => "space",
+                other => return format!("{other:?}"),
+            },
+        };
+        name.to_owned()
+    }
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self::Delimited(Delimited::default())
+    }
+}
+
+impl FieldEnd {
+    #[inline]
+    pub(super) fn width(&self) -> Option<usize> {
+        match self {
+            Self::Width(width) => Some(*width),
+            Self::Terminator(_) => None,
         }
     }
 }
@@ -127,50 +204,5 @@ impl Skip {
             Self::Blank => "blank",
             Self::Control => "control record",
         }
-    }
-}
-
-impl Layout {
-    /// The last line of what stands above the rows.
-    pub fn head_lines(&self) -> u64 {
-        self.head.last().map_or(0, |(line, _)| *line)
-    }
-
-    pub fn width(&self) -> usize {
-        self.names.len()
-    }
-
-    pub fn encoding_name(&self) -> &'static str {
-        self.encoding.unwrap_or(encoding_rs::UTF_8).name()
-    }
-
-    pub fn has_semicolons(&self) -> bool {
-        self.dialect.delimiter() == Some(";")
-    }
-
-    /// The same with a backslash as its escape, unless that has been decided.
-    pub fn with_backslashes(&self) -> Option<Self> {
-        let dialect = self
-            .dialect
-            .delimited()
-            .filter(|dialect| dialect.escape.is_none() && !self.escape_is_stated)?;
-        Some(Self {
-            dialect: Dialect::Delimited(Delimited {
-                escape: Some('\\'),
-                ..dialect.clone()
-            }),
-            ..self.clone()
-        })
-    }
-
-    pub fn summary(&self) -> String {
-        let mut parts = vec![self.dialect.name(), plural(self.width() as u64, "column")];
-        parts.extend((!self.has_header).then(|| "no header".to_owned()));
-        parts.extend(
-            Some(self.encoding_name())
-                .filter(|name| *name != "UTF-8")
-                .map(|name| name.replace("windows-", "")),
-        );
-        parts.join(", ")
     }
 }

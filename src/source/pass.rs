@@ -3,19 +3,23 @@
 //! Each block is first read as if it began a record. When the block before it ends inside a record,
 //! that result is dropped and the two are read again as one.
 
-use super::{Block, Blocks, Layout, Position, Records, Source, encoding};
+use super::blocks::{Block, Blocks, Position};
+use super::container::Source;
+use super::encoding;
+use super::layout::Layout;
+use super::records::Records;
+use super::workers::{Job, NextBlock, Workers};
 use crate::error::{Error, Result};
-use crossbeam_channel::{Receiver, bounded};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use encoding_rs::Encoding;
+use std::sync::Arc;
 
-type Work<T> = dyn Fn(&mut Records) -> T + Send + Sync;
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 pub struct Pass<T> {
-    shared: Arc<Shared<T>>,
-    /// The workers' results, in the order of their blocks. `None` while this thread does the work.
-    queue: Option<Receiver<Receiver<Result<Worked<T>>>>>,
-    /// A record that the blocks so far leave unfinished, and how long it was when last tried.
-    unfinished: Option<(Block, usize)>,
+    job: Arc<Job<T>>,
+    /// `None` while this thread does the work.
+    workers: Option<Workers<T>>,
+    unfinished: Option<Unfinished>,
     next_line: u64,
     blocks_read: usize,
     done: bool,
@@ -25,33 +29,15 @@ pub struct Pass<T> {
     pub start: Option<Position>,
 }
 
-struct Shared<T> {
-    blocks: Mutex<Blocks>,
-    layout: Layout,
-    work: Box<Work<T>>,
-}
-
-struct Worked<T> {
+/// A record that the blocks so far leave unfinished.
+struct Unfinished {
     block: Block,
-    /// The work's result, and the offset and line where it stopped.
-    result: Option<(T, usize, u64)>,
-}
-
-impl<T> Shared<T> {
-    fn blocks(&self) -> MutexGuard<'_, Blocks> {
-        self.blocks.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work_on(&self, block: &Block) -> (T, usize, u64) {
-        let mut records = Records::new(block, &self.layout);
-        let result = (self.work)(&mut records);
-        while records.read().is_some() {}
-        let (offset, line) = records.position();
-        (result, offset, line)
-    }
+    /// How long its text was when it was last read.
+    tried_length: usize,
 }
 
 impl<T: Send + 'static> Pass<T> {
+    /// A pass from the start. `work` turns the records of one block into a result.
     pub fn new(
         source: &Source,
         layout: &Layout,
@@ -60,25 +46,18 @@ impl<T: Send + 'static> Pass<T> {
         Self::resume(source, layout, Position::start(layout.encoding), work)
     }
 
+    /// A pass from where a block of an earlier one started.
     pub fn resume(
         source: &Source,
         layout: &Layout,
         from: Position,
         work: impl Fn(&mut Records) -> T + Send + Sync + 'static,
     ) -> Result<Self> {
-        let blocks = Blocks::open(
-            source,
-            from,
-            layout.dialect.delimited().and_then(|dialect| dialect.quote),
-        )?;
-        let shared = Arc::new(Shared {
-            blocks: Mutex::new(blocks),
-            layout: layout.clone(),
-            work: Box::new(work),
-        });
+        let quote = layout.dialect.delimited().and_then(|dialect| dialect.quote);
+        let blocks = Blocks::open(source, from, quote)?;
         Ok(Self {
-            shared,
-            queue: None,
+            job: Arc::new(Job::new(blocks, layout.clone(), Box::new(work))),
+            workers: None,
             unfinished: None,
             next_line: from.line,
             blocks_read: 0,
@@ -88,30 +67,20 @@ impl<T: Send + 'static> Pass<T> {
         })
     }
 
-    #[cfg(test)]
-    pub(super) fn with_block_size(self, size: usize) -> Self {
-        self.shared.blocks().block_size = size;
-        self
-    }
-
     /// Hashes the content on the way. Call it before the first `read`.
     pub fn hashing(self) -> Self {
-        self.shared.blocks().hasher = Some(blake3::Hasher::new());
+        self.job.blocks().start_hashing();
         self
     }
 
     /// The hash of the content once the pass is over, or nothing without `hashing`.
     pub fn hash(&self) -> String {
-        self.shared
-            .blocks()
-            .hasher
-            .as_ref()
-            .map_or(String::new(), |hasher| hasher.finalize().to_string())
+        self.job.blocks().hash().unwrap_or_default()
     }
 
     /// The encoding as far as the pass has come.
-    pub fn encoding(&self) -> Option<&'static encoding_rs::Encoding> {
-        self.shared.blocks().encoding()
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.job.blocks().encoding()
     }
 
     /// The line after those that the results so far cover.
@@ -119,11 +88,14 @@ impl<T: Send + 'static> Pass<T> {
         self.next_line
     }
 
-    /// The text of records read so far as the file has them, after its byte order mark if they start a copy.
+    /// The bytes that the file has for `raw`, the text of records that have been read.
+    ///
+    /// If they start a copy of the file, its byte order mark comes first.
     pub fn as_stored(&self, raw: &[u8], starts_copy: bool) -> Vec<u8> {
-        let (mut bytes, blocks) = (Vec::new(), self.shared.blocks());
-        if starts_copy && blocks.has_byte_order_mark {
-            encoding::encode("\u{FEFF}".as_bytes(), blocks.encoding(), &mut bytes);
+        let blocks = self.job.blocks();
+        let mut bytes = Vec::new();
+        if starts_copy && blocks.has_byte_order_mark() {
+            encoding::encode(BYTE_ORDER_MARK.as_bytes(), blocks.encoding(), &mut bytes);
         }
         encoding::encode(raw, blocks.encoding(), &mut bytes);
         bytes
@@ -132,92 +104,89 @@ impl<T: Send + 'static> Pass<T> {
     /// The next block's result.
     pub fn read(&mut self) -> Result<Option<T>> {
         while !self.done {
-            let Worked {
-                mut block,
-                mut result,
-            } = self.next_block()?;
-            (self.done, self.consumed) = (block.last, block.consumed);
-            if let Some((mut joined, tried)) = self.unfinished.take() {
-                joined.text.append(&mut block.text);
-                joined.last = block.last;
-                // Trying again only at twice the length keeps a huge record linear.
-                if joined.text.len() < 2 * tried && !joined.last {
-                    self.unfinished = Some((joined, tried));
-                    continue;
-                }
-                (block, result) = (joined, None);
+            let next = self.next_block()?;
+            self.done = next.block.last;
+            self.consumed = next.block.consumed;
+
+            let Some(mut unfinished) = self.unfinished.take() else {
+                return Ok(Some(self.accept(next)));
+            };
+            unfinished.append(next.block);
+            if unfinished.is_worth_another_try() {
+                let joined = NextBlock {
+                    block: unfinished.block,
+                    outcome: None,
+                };
+                return Ok(Some(self.accept(joined)));
             }
-            block.line = self.next_line;
-            let (value, offset, line) = result.unwrap_or_else(|| self.shared.work_on(&block));
-            (self.start, self.next_line) = (
-                block.start.map(|start| Position {
-                    line: block.line,
-                    ..start
-                }),
-                line,
-            );
-            if offset < block.text.len() {
-                block.text.drain(..offset);
-                let length = block.text.len();
-                self.unfinished = Some((
-                    Block {
-                        start: None,
-                        ..block
-                    },
-                    length,
-                ));
-            }
-            return Ok(Some(value));
+            self.unfinished = Some(unfinished);
         }
         Ok(None)
     }
 
-    fn next_block(&mut self) -> Result<Worked<T>> {
-        let stopped = || Error::Refused("reading stopped before the end of the file".into());
-        self.blocks_read += 1;
-        // A file of one block needs no threads, and where places count records a block's first is not known ahead.
-        if self.blocks_read == 2 && !self.shared.layout.by_record {
-            self.start_workers();
+    #[cfg(test)]
+    pub(super) fn with_block_size(self, size: usize) -> Self {
+        self.job.blocks().set_block_size(size);
+        self
+    }
+
+    /// The result of a block that is known to begin a record. Keeps what it leaves unfinished.
+    fn accept(&mut self, next: NextBlock<T>) -> T {
+        let mut block = next.block;
+        block.line = self.next_line;
+        let outcome = next.outcome.unwrap_or_else(|| self.job.work_on(&block));
+
+        self.start = block.start.map(|start| Position {
+            line: block.line,
+            ..start
+        });
+        self.next_line = outcome.end_line;
+        if outcome.end_offset < block.text.len() {
+            self.unfinished = Some(Unfinished::rest_of(block, outcome.end_offset));
         }
-        match &self.queue {
-            Some(queue) => queue
-                .recv()
-                .and_then(|result| result.recv())
-                .map_err(|_| stopped())?,
-            None => Ok(Worked {
-                block: self.shared.blocks().read()?.ok_or_else(stopped)?,
-                result: None,
-            }),
+        outcome.value
+    }
+
+    fn next_block(&mut self) -> Result<NextBlock<T>> {
+        // A file of one block needs no threads. Where places count records, workers cannot help,
+        // since a block's first place is known only when the block before it has been split.
+        if self.blocks_read == 1 && !self.job.layout.by_record {
+            self.workers = Some(Workers::start(&self.job));
+        }
+        self.blocks_read += 1;
+
+        if let Some(workers) = &self.workers {
+            return workers.receive().ok_or_else(stopped_early)?;
+        }
+        let block = self.job.blocks().read()?.ok_or_else(stopped_early)?;
+        Ok(NextBlock {
+            block,
+            outcome: None,
+        })
+    }
+}
+
+impl Unfinished {
+    fn rest_of(mut block: Block, offset: usize) -> Self {
+        block.text.drain(..offset);
+        block.start = None;
+        Self {
+            tried_length: block.text.len(),
+            block,
         }
     }
 
-    fn start_workers(&mut self) {
-        let workers = std::thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(8);
-        let (sender, queue) = bounded(workers + 4);
-        let sender = Arc::new(Mutex::new(sender));
-        self.queue = Some(queue);
-        for _ in 0..workers {
-            let (shared, sender) = (self.shared.clone(), sender.clone());
-            std::thread::spawn(move || {
-                loop {
-                    let (result, ticket) = bounded(1);
-                    // Reading a block and queueing its ticket under one lock keeps the results in order.
-                    let turn = sender.lock().unwrap_or_else(PoisonError::into_inner);
-                    let Some(block) = shared.blocks().read().transpose() else {
-                        return;
-                    };
-                    if turn.send(ticket).is_err() {
-                        return;
-                    }
-                    drop(turn);
-                    _ = result.send(block.map(|block| Worked {
-                        result: Some(shared.work_on(&block)),
-                        block,
-                    }));
-                }
-            });
-        }
+    fn append(&mut self, mut next: Block) {
+        self.block.text.append(&mut next.text);
+        self.block.last = next.last;
     }
+
+    /// Trying again only at twice the length keeps the time for a huge record linear.
+    fn is_worth_another_try(&self) -> bool {
+        self.block.last || self.block.text.len() >= 2 * self.tried_length
+    }
+}
+
+fn stopped_early() -> Error {
+    Error::Refused("reading stopped before the end of the file".into())
 }

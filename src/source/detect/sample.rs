@@ -1,116 +1,153 @@
-//! The start of a file, and what its cells look like when it is split one way or another.
+//! The start of a file, which detection splits one way and another.
 
-use crate::convert::{DateOrder, DecimalMark, moment, number, read_guid};
+use super::binary;
+use super::row::Row;
 use crate::error::Result;
-use crate::source::blocks::count_lines;
-use crate::source::split::line_end;
-use crate::source::{Block, Blocks, Kind, Layout, Records, Skip};
+use crate::source::blocks::{Block, Blocks, Position};
+use crate::source::container::Source;
+use crate::source::layout::{Layout, Skip};
+use crate::source::lines::{count_lines, line_end, next_line_start};
+use crate::source::record::Kind;
+use crate::source::records::Records;
+use encoding_rs::{Encoding, UTF_8};
 
-pub(super) struct Sample {
+/// The sample grows by blocks of this size, until it has enough lines or enough bytes.
+const BLOCK_SIZE: usize = 48 << 10;
+const ENOUGH_LINES: u64 = 24;
+const ENOUGH_BYTES: usize = 512 << 10;
+
+/// This many rows are split however wide they are.
+const FEWEST_ROWS: usize = 3;
+
+pub struct Sample {
+    blocks: Blocks,
+    /// The blocks read so far as one, without the lines that were dropped.
     block: Block,
-    pub by_record: bool,
+    is_sheet: bool,
 }
 
-/// A record of the sample that is not blank.
-pub(super) struct Row {
-    pub line: u64,
-    pub last_line: u64,
-    pub cells: Vec<String>,
-    pub looks: Vec<Look>,
-    pub quoted: usize,
-    pub bad_quote: bool,
-    pub is_prose: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Look {
-    /// Nothing, or a word that stands for nothing.
-    Empty,
-    Number,
-    Moment,
-    Flag,
-    /// Text with a digit or an `@` in it, such as an order number.
-    Code,
-    Word,
-}
-
-impl Look {
-    pub fn of(cell: &str) -> Self {
-        let cell = cell.trim();
-        let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-        if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
-            return match cell {
-                _ if is_any(&[
-                    "", "null", "na", "n/a", "nan", "#n/a", "-", ".", "?", "\\n", "\0",
-                ]) =>
-                {
-                    Self::Empty
-                }
-                _ if is_any(&["true", "false"]) => Self::Flag,
-                _ if cell.contains('@') => Self::Code,
-                _ => Self::Word,
-            };
-        }
-        if [DecimalMark::Dot, DecimalMark::Comma]
-            .iter()
-            .any(|mark| number::read(cell.trim_end_matches('%'), *mark).is_some())
-        {
-            Self::Number
-        } else if [DateOrder::Dmy, DateOrder::Mdy]
-            .iter()
-            .any(|order| moment::read(cell, *order).is_some())
-            || read_guid(cell).is_some()
-        {
-            Self::Moment
-        } else {
-            Self::Code
-        }
-    }
-
-    pub fn is_typed(self) -> bool {
-        matches!(self, Self::Number | Self::Moment | Self::Flag)
-    }
-}
-
-impl Row {
-    pub fn filled(&self) -> usize {
-        self.cells
-            .iter()
-            .filter(|cell| !cell.trim().is_empty())
-            .count()
-    }
-
-    /// The width without empty cells at the end.
-    pub fn reach(&self) -> usize {
-        self.cells
-            .iter()
-            .rposition(|cell| !cell.trim().is_empty())
-            .map_or(0, |last| last + 1)
-    }
+/// Bounds the work of splitting the sample: a wide file gets fewer rows.
+#[derive(Clone, Copy)]
+pub struct RowLimit {
+    pub rows: usize,
+    pub cells: usize,
 }
 
 impl Sample {
-    pub fn read(blocks: &mut Blocks, by_record: bool) -> Result<Self> {
-        let mut sample = Self {
-            block: Block {
-                text: Vec::new(),
-                line: 1,
-                start: None,
-                last: false,
-                consumed: 0,
-            },
-            by_record,
+    /// Reads the start of a source, and refuses one that is not text.
+    pub fn read(source: &Source, stated_encoding: Option<&'static Encoding>) -> Result<Self> {
+        let encoding = if source.is_sheet() {
+            Some(UTF_8)
+        } else {
+            stated_encoding
         };
-        sample.fill(blocks)?;
+        let mut blocks = Blocks::open(source, Position::start(encoding), None)?;
+        blocks.set_block_size(BLOCK_SIZE);
+        binary::refuse_unless_text(blocks.peek()?, encoding)?;
+
+        let block = Block {
+            text: Vec::new(),
+            line: 1,
+            start: None,
+            last: false,
+            consumed: 0,
+        };
+        let mut sample = Self {
+            blocks,
+            block,
+            is_sheet: source.is_sheet(),
+        };
+        sample.fill()?;
         Ok(sample)
     }
 
-    fn fill(&mut self, blocks: &mut Blocks) -> Result<()> {
-        while !self.block.last
-            && self.block.text.len() < 1 << 19
-            && count_lines(&self.block.text) < 24
-        {
-            let Some(mut block) = blocks.read()? else {
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.blocks.encoding()
+    }
+
+    pub fn has_byte_order_mark(&self) -> bool {
+        self.blocks.has_byte_order_mark()
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        self.is_sheet
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        self.block.last
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.block.text
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        memchr::memmem::find(self.text(), text.as_bytes()).is_some()
+    }
+
+    pub fn first_line(&self) -> &[u8] {
+        &self.text()[..line_end(self.text(), 0)]
+    }
+
+    /// The lines that are not blank.
+    pub fn filled_lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.text()
+            .split(|byte| matches!(byte, b'\r' | b'\n'))
+            .filter(|line| !line.trim_ascii().is_empty())
+    }
+
+    /// The number of the first line that holds more than spaces and the usual delimiters.
+    pub fn first_filled_line(&self) -> u64 {
+        let blank_bytes = self
+            .text()
+            .iter()
+            .take_while(|byte| b" \t\r\n,;|".contains(byte))
+            .count();
+        self.block.line + count_lines(&self.text()[..blank_bytes])
+    }
+
+    /// Makes the sample start after line number `last_line`, and reads on to make up for it.
+    pub fn drop_lines_through(&mut self, last_line: u64) -> Result<()> {
+        while self.block.line <= last_line && !self.text().is_empty() {
+            let mut dropped = 0;
+            while self.block.line <= last_line && dropped < self.text().len() {
+                dropped = next_line_start(self.text(), dropped);
+                self.block.line += 1;
+            }
+            self.block.text.drain(..dropped);
+            self.fill()?;
+        }
+        Ok(())
+    }
+
+    /// The first rows as `layout` splits them.
+    pub fn rows(&self, layout: &Layout, limit: RowLimit) -> Vec<Row> {
+        // The lines of the head have been dropped from the sample already.
+        let layout = Layout {
+            head: Vec::new(),
+            ..layout.clone()
+        };
+        let mut records = Records::new(&self.block, &layout);
+        let mut rows = Vec::new();
+        let mut cells = 0;
+        while rows.len() < limit.rows && (cells < limit.cells || rows.len() < FEWEST_ROWS) {
+            let Some(record) = records.read() else {
+                break;
+            };
+            if let Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control) = record.kind {
+                continue;
+            }
+            let mut row = Row::of(&record);
+            row.last_line = records.line() - 1;
+            cells += row.width();
+            rows.push(row);
+        }
+        rows
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        while !self.is_long_enough() {
+            let Some(mut block) = self.blocks.read()? else {
                 break;
             };
             self.block.text.append(&mut block.text);
@@ -119,100 +156,9 @@ impl Sample {
         Ok(())
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.block.last
+    fn is_long_enough(&self) -> bool {
+        self.is_whole_file()
+            || self.text().len() >= ENOUGH_BYTES
+            || count_lines(self.text()) >= ENOUGH_LINES
     }
-
-    pub fn text(&self) -> &[u8] {
-        &self.block.text
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        self.text()
-            .split(|byte| matches!(byte, b'\r' | b'\n'))
-            .filter(|line| !line.trim_ascii().is_empty())
-    }
-
-    /// The delimiter that a spreadsheet's `sep=;` line names.
-    pub fn separator_hint(&self) -> Option<String> {
-        let line = str::from_utf8(&self.text()[..line_end(self.text(), 0).0])
-            .ok()?
-            .trim_matches('"');
-        let mut rest = line
-            .get(..4)
-            .filter(|start| start.eq_ignore_ascii_case("sep="))
-            .map(|_| line[4..].chars())?;
-        let delimiter = rest.next()?;
-        rest.all(|other| other == delimiter)
-            .then(|| delimiter.into())
-    }
-
-    pub fn first_filled_line(&self) -> u64 {
-        let blank = self
-            .text()
-            .iter()
-            .take_while(|byte| b" \t\r\n,;|".contains(byte))
-            .count();
-        self.block.line + count_lines(&self.text()[..blank])
-    }
-
-    pub fn drop_lines_through(&mut self, line: u64, blocks: &mut Blocks) -> Result<()> {
-        while self.block.line <= line && !self.text().is_empty() {
-            let mut at = 0;
-            while self.block.line <= line && at < self.text().len() {
-                (at, self.block.line) = (line_end(self.text(), at).1, self.block.line + 1);
-            }
-            self.block.text.drain(..at);
-            self.fill(blocks)?;
-        }
-        Ok(())
-    }
-
-    /// The first rows as `layout` splits them. Wide files get fewer, so that the work is bounded.
-    pub fn rows(&self, layout: &Layout, most_rows: usize, most_cells: usize) -> Vec<Row> {
-        let layout = Layout {
-            head: Vec::new(),
-            by_record: self.by_record,
-            ..layout.clone()
-        };
-        let (mut records, mut rows, mut cells) =
-            (Records::new(&self.block, &layout), Vec::new(), 0);
-        while rows.len() < most_rows && (cells < most_cells || rows.len() < 3) {
-            let Some(record) = records.read() else { break };
-            if matches!(
-                record.kind,
-                Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control)
-            ) {
-                continue;
-            }
-            let texts: Vec<String> = record.cells().map(String::from).collect();
-            cells += texts.len();
-            let (line, quoted, bad_quote, is_prose) = (
-                record.line,
-                (0..record.width())
-                    .filter(|index| record.is_quoted(*index))
-                    .count(),
-                record.has_stray_quote(),
-                record.is_prose(),
-            );
-            let looks = texts.iter().map(|cell| Look::of(cell)).collect();
-            rows.push(Row {
-                line,
-                last_line: records.position().1 - 1,
-                cells: texts,
-                looks,
-                quoted,
-                bad_quote,
-                is_prose,
-            });
-        }
-        rows
-    }
-}
-
-/// The commonest of some values; of equally common ones, the greatest.
-pub(super) fn commonest<T: Ord + Copy>(values: impl Iterator<Item = T>) -> Option<(T, usize)> {
-    let mut counts = std::collections::BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|(_, count)| *count)
 }

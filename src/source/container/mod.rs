@@ -1,0 +1,11 @@
+//! Opens what a file holds: itself, a gzip stream, a member of a zip, or a sheet.
+
+mod expansion;
+mod file;
+mod sheet_writer;
+mod source;
+mod workbook;
+mod zip_file;
+
+pub use file::unreadable;
+pub use source::{Content, Inside, Source};

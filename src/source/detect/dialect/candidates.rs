@@ -1,0 +1,93 @@
+//! Lists the texts in a sample that could be its delimiter.
+
+use crate::source::detect::sample::Sample;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+pub const USUAL_DELIMITERS: [&str; 4] = [",", ";", "\t", "|"];
+
+/// Besides control characters, these are tried as delimiters where most lines hold them.
+const UNUSUAL_DELIMITERS: &str = "^~#:*!@ ¦§¬þ·`";
+/// These too may be part of a delimiter of several characters.
+const OTHER_PUNCTUATION: &str = ",;|<>$%&=";
+/// How many characters such a delimiter has.
+const RUN_LENGTHS: RangeInclusive<usize> = 2..=6;
+
+/// Unusual delimiters are looked for in so many lines, and so many bytes of each.
+const LINES_SEARCHED: usize = 40;
+const BYTES_SEARCHED: usize = 600;
+const MOST_UNUSUAL_CANDIDATES: usize = 8;
+
+/// The candidates in the order in which they win a tie: runs of punctuation, the usual delimiters,
+/// and other single characters.
+pub fn candidates(sample: &Sample) -> Vec<String> {
+    let (runs, characters): (Vec<String>, Vec<String>) = unusual_candidates(sample)
+        .into_iter()
+        .partition(|candidate| candidate.chars().count() > 1);
+    [runs, usual_candidates(sample), characters].concat()
+}
+
+/// The usual delimiters that the sample holds, the commonest first.
+fn usual_candidates(sample: &Sample) -> Vec<String> {
+    let mut found: Vec<String> = USUAL_DELIMITERS
+        .into_iter()
+        .filter(|delimiter| sample.contains(delimiter))
+        .map(String::from)
+        .collect();
+    found.sort_by_cached_key(|delimiter| {
+        let occurrences = memchr::memchr_iter(delimiter.as_bytes()[0], sample.text());
+        Reverse(occurrences.count())
+    });
+    found
+}
+
+/// The unusual characters and runs of punctuation that two thirds of the lines hold, longest first.
+fn unusual_candidates(sample: &Sample) -> Vec<String> {
+    let lines: Vec<_> = sample
+        .filled_lines()
+        .take(LINES_SEARCHED)
+        .map(|line| String::from_utf8_lossy(&line[..line.len().min(BYTES_SEARCHED)]))
+        .collect();
+    let mut lines_with = BTreeMap::<&str, usize>::new();
+    for line in &lines {
+        for candidate in unusual_in(line) {
+            *lines_with.entry(candidate).or_default() += 1;
+        }
+    }
+
+    let mut found = Vec::new();
+    for (candidate, count) in lines_with {
+        if count * 3 >= lines.len() * 2 {
+            found.push(candidate.to_owned());
+        }
+    }
+    found.sort_by_key(|candidate| Reverse(candidate.len()));
+    found.truncate(MOST_UNUSUAL_CANDIDATES);
+    found
+}
+
+fn unusual_in(line: &str) -> BTreeSet<&str> {
+    let mut found = BTreeSet::new();
+    found.extend(line.matches(is_unusual_delimiter));
+    for run in line.split(|character| !can_be_in_run(character)) {
+        if RUN_LENGTHS.contains(&run.chars().count()) && !is_empty_fields(run) {
+            found.insert(run);
+        }
+    }
+    found
+}
+
+fn is_unusual_delimiter(character: char) -> bool {
+    (character.is_control() && character != '\0') || UNUSUAL_DELIMITERS.contains(character)
+}
+
+fn can_be_in_run(character: char) -> bool {
+    character != ' ' && (is_unusual_delimiter(character) || OTHER_PUNCTUATION.contains(character))
+}
+
+/// Empty fields make runs too, such as `,,`. The one doubled delimiter in common use is `||`.
+fn is_empty_fields(run: &str) -> bool {
+    let repeats = |delimiter| run.trim_start_matches(delimiter).is_empty();
+    run != "||" && USUAL_DELIMITERS.into_iter().any(repeats)
+}

@@ -1,0 +1,80 @@
+//! Puts each part of a detected layout into a finding for the operator.
+
+use super::finding::{Finding, Reason};
+use super::hints::Hints;
+use super::row::Row;
+use super::sample::Sample;
+use crate::source::layout::Layout;
+use crate::words::plural;
+use encoding_rs::UTF_8;
+
+pub fn encoding(layout: &Layout, hints: &Hints, sample: &Sample) -> Finding {
+    let reason = encoding_reason(layout, hints, sample);
+    Finding::new("encoding", layout.encoding_name(), reason)
+}
+
+pub fn delimiter(layout: &Layout, reason: Reason) -> Finding {
+    Finding::new("delimiter", layout.dialect.name(), reason)
+}
+
+/// The quote of a delimited file, and its escape character if it has one.
+pub fn quoting(layout: &Layout, hints: &Hints, rows: &[Row]) -> Vec<Finding> {
+    let Some(dialect) = layout.dialect.delimited() else {
+        return Vec::new();
+    };
+    let quote = dialect.quote.map_or("none".into(), String::from);
+    let mut findings = vec![Finding::new("quote", quote, quote_reason(hints, rows))];
+    if let Some(escape) = dialect.escape {
+        let reason = match hints.escape {
+            Some(_) => Reason::stated(),
+            None => Reason::likely("the rows split evenly only with it"),
+        };
+        findings.push(Finding::new("escape", escape, reason));
+    }
+    findings
+}
+
+pub fn header(layout: &Layout, reason: Reason) -> Finding {
+    let value = if layout.has_header { "yes" } else { "no" };
+    Finding::new("header", value, reason)
+}
+
+pub fn titles(last_line: u64, hints: &Hints) -> Finding {
+    let reason = match hints.skip_lines {
+        Some(_) => Reason::stated(),
+        None => Reason::likely("they stand above the table and cannot be its rows"),
+    };
+    Finding::new("skip_lines", last_line.to_string(), reason)
+}
+
+fn encoding_reason(layout: &Layout, hints: &Hints, sample: &Sample) -> Reason {
+    if sample.has_byte_order_mark() {
+        return Reason::sure("it starts with a byte order mark");
+    }
+    if sample.is_sheet() {
+        return Reason::sure("a workbook holds Unicode");
+    }
+    if hints.encoding.is_some() {
+        return Reason::stated();
+    }
+    match layout.encoding {
+        None if sample.is_whole_file() => Reason::sure("the file is plain ASCII"),
+        None => {
+            Reason::likely("plain ASCII so far; it is judged where the first other byte appears")
+        }
+        Some(found) if found == UTF_8 => Reason::sure("the bytes outside ASCII are valid UTF-8"),
+        Some(_) => Reason::likely("not UTF-8, and the bytes outside ASCII read best this way"),
+    }
+}
+
+fn quote_reason(hints: &Hints, rows: &[Row]) -> Reason {
+    if hints.quote.is_some() {
+        return Reason::stated();
+    }
+    let quoted: usize = rows.iter().map(|row| row.quoted_cells).sum();
+    if quoted == 0 {
+        return Reason::likely("no field of the sample is quoted");
+    }
+    let fields = plural(quoted as u64, "field");
+    Reason::sure(format!("it encloses {fields} of the sample"))
+}

@@ -1,0 +1,74 @@
+//! What detection says of each part of a layout: its value, how sure that is, and why.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Finding {
+    /// The entry option that would state it.
+    pub part: &'static str,
+    pub value: String,
+    pub certainty: Certainty,
+    pub why: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    Stated,
+    Sure,
+    Likely,
+    Guess,
+}
+
+/// The grounds for a choice.
+pub(super) struct Reason {
+    certainty: Certainty,
+    why: String,
+}
+
+impl Finding {
+    pub(super) fn new(part: &'static str, value: impl Into<String>, reason: Reason) -> Self {
+        Self {
+            part,
+            value: value.into(),
+            certainty: reason.certainty,
+            why: reason.why,
+        }
+    }
+}
+
+impl Certainty {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stated => "stated",
+            Self::Sure => "sure",
+            Self::Likely => "likely",
+            Self::Guess => "guess",
+        }
+    }
+}
+
+impl Reason {
+    pub fn new(certainty: Certainty, why: impl Into<String>) -> Self {
+        Self {
+            certainty,
+            why: why.into(),
+        }
+    }
+
+    pub fn stated() -> Self {
+        Self::new(Certainty::Stated, "the entry says so")
+    }
+
+    pub fn sure(why: impl Into<String>) -> Self {
+        Self::new(Certainty::Sure, why)
+    }
+
+    pub fn likely(why: impl Into<String>) -> Self {
+        Self::new(Certainty::Likely, why)
+    }
+
+    pub fn guess(why: impl Into<String>) -> Self {
+        Self::new(Certainty::Guess, why)
+    }
+}

@@ -1,0 +1,44 @@
+//! What detection may take as given.
+
+use crate::convert::SqlType;
+use crate::source::layout::FieldEnd;
+use crate::words::name_key;
+use encoding_rs::Encoding;
+use std::collections::HashSet;
+
+/// What an entry states about a file, and what it expects of it. `None` leaves a part to detection.
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    pub encoding: Option<&'static Encoding>,
+    pub delimiter: Option<String>,
+    /// `Some(None)` states that there is no quote.
+    pub quote: Option<Option<char>>,
+    /// `Some(None)` states that there is no escape character.
+    pub escape: Option<Option<char>>,
+    pub fields: Option<Vec<FieldEnd>>,
+    pub header: Option<bool>,
+    pub skip_lines: Option<u64>,
+    pub skip_footer: Option<usize>,
+    pub leading_control_record: bool,
+    pub trailing_control_record: bool,
+    /// The header names that the entry looks for, as `name_key` gives them.
+    pub names: HashSet<String>,
+    /// The types of the fields in order, where the entry fixes their number.
+    pub types: Vec<SqlType>,
+}
+
+impl Hints {
+    /// Whether the entry looks for a header cell with this text.
+    pub(super) fn has_name(&self, cell: &str) -> bool {
+        self.names.contains(&name_key(cell))
+    }
+
+    /// How many of `cells` the entry looks for.
+    pub(super) fn count_names(&self, cells: &[String]) -> usize {
+        cells.iter().filter(|cell| self.has_name(cell)).count()
+    }
+
+    pub(super) fn expects_one_field(&self) -> bool {
+        self.types.len() == 1
+    }
+}

@@ -1,0 +1,92 @@
+//! A record of the sample, with what the heuristics ask about it.
+
+use super::look::Look;
+use crate::source::record::Record;
+use crate::source::remarks;
+use std::collections::BTreeMap;
+
+/// A record of the sample that is not blank.
+pub struct Row {
+    pub line: u64,
+    pub last_line: u64,
+    pub cells: Vec<String>,
+    /// One for each cell.
+    pub looks: Vec<Look>,
+    /// How many of the cells stood in quotes.
+    pub quoted_cells: usize,
+    pub has_stray_quote: bool,
+    /// A sentence in the first cell, and nothing in the others.
+    pub is_prose: bool,
+}
+
+impl Row {
+    /// The row for a record, as if that took up one line.
+    pub fn of(record: &Record) -> Self {
+        let cells: Vec<String> = record.cells().map(String::from).collect();
+        let looks = cells.iter().map(|cell| Look::of(cell)).collect();
+        let quoted_cells = (0..record.width())
+            .filter(|index| record.is_quoted(*index))
+            .count();
+        Self {
+            line: record.line,
+            last_line: record.line,
+            cells,
+            looks,
+            quoted_cells,
+            has_stray_quote: record.has_stray_quote(),
+            is_prose: remarks::is_prose(record),
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The width without empty cells at the end.
+    pub fn reach(&self) -> usize {
+        let last_filled = self.cells.iter().rposition(|cell| is_filled(cell));
+        last_filled.map_or(0, |last| last + 1)
+    }
+
+    /// Whether the row is `width` cells wide, not counting extra empty cells at its end.
+    pub fn fits_width(&self, width: usize) -> bool {
+        (self.reach()..=self.width()).contains(&width)
+    }
+
+    /// How many cells hold anything.
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| is_filled(cell)).count()
+    }
+
+    pub fn is_filled_at(&self, column: usize) -> bool {
+        self.cells.get(column).is_some_and(|cell| is_filled(cell))
+    }
+
+    pub fn has_quoted_cells(&self) -> bool {
+        self.quoted_cells > 0
+    }
+
+    /// Whether any cell looks like a number, a date or a flag.
+    pub fn has_typed_cells(&self) -> bool {
+        self.looks.iter().any(|look| look.is_typed())
+    }
+
+    /// Whether no line stands between this row and the one `below`.
+    pub fn is_directly_above(&self, below: &Self) -> bool {
+        self.last_line + 1 == below.line
+    }
+}
+
+/// The commonest of some widths; of equally common ones, the greatest.
+pub fn commonest(widths: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut counts = BTreeMap::<usize, usize>::new();
+    for width in widths {
+        *counts.entry(width).or_default() += 1;
+    }
+    let (width, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
+    Some(width)
+}
+
+fn is_filled(cell: &str) -> bool {
+    !cell.trim().is_empty()
+}

@@ -1,0 +1,205 @@
+//! Splits a record by the width or the terminator of each field.
+
+use super::fields::{Fields, Split};
+use crate::source::layout::FieldEnd;
+use crate::source::limits::MAX_RECORD;
+use crate::source::lines::{after_break, count_lines, is_line_end, line_end};
+
+/// Splits the record that starts at `start` into `fields`.
+///
+/// What a short line lacks is left out, and what a long one has over is one more field.
+pub fn split_by_field_ends(
+    ends: &[FieldEnd],
+    text: &[u8],
+    start: usize,
+    is_last_block: bool,
+    fields: &mut Fields,
+) -> Split {
+    if fields.lookahead.end_of_line <= start {
+        fields.lookahead.end_of_line = line_end(text, start);
+    }
+    let mut cursor = Cursor {
+        ends,
+        text,
+        is_last_block,
+        start,
+        at: start,
+        end_of_line: fields.lookahead.end_of_line,
+    };
+    let by_bytes = widths_count_bytes(ends, cursor.rest_of_line());
+
+    for (index, end) in ends.iter().enumerate() {
+        let step = match end {
+            FieldEnd::Width(width) => cursor.fixed_field(*width, by_bytes, fields),
+            FieldEnd::Terminator(terminator) => cursor.terminated_field(index, terminator, fields),
+        };
+        match step {
+            Step::NextField => {}
+            Step::LineIsShort => break,
+            Step::Done(split) => return split,
+        }
+    }
+
+    if fields.spans.len() == ends.len() && !cursor.rest_of_line().trim_ascii().is_empty() {
+        fields.push(cursor.at, cursor.end_of_line);
+    }
+    Split::Whole {
+        end: after_break(text, cursor.end_of_line),
+        lines: 1 + count_lines(&text[start..cursor.end_of_line]),
+    }
+}
+
+/// How far the splitting of one record has come.
+struct Cursor<'a> {
+    ends: &'a [FieldEnd],
+    text: &'a [u8],
+    is_last_block: bool,
+    /// Where the record starts.
+    start: usize,
+    /// Where the next field starts.
+    at: usize,
+    /// The end of the line that `at` is in.
+    end_of_line: usize,
+}
+
+/// What comes after a field.
+enum Step {
+    NextField,
+    /// The record ends with this line, and lacks the other fields.
+    LineIsShort,
+    Done(Split),
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    fn rest_of_line(&self) -> &'a [u8] {
+        &self.text[self.at..self.end_of_line]
+    }
+
+    /// Reads a field of a fixed width, without its padding.
+    #[inline(always)]
+    fn fixed_field(&mut self, width: usize, by_bytes: bool, fields: &mut Fields) -> Step {
+        let rest = self.rest_of_line();
+        let length = if by_bytes {
+            rest.len().min(width)
+        } else {
+            length_of_characters(rest, width)
+        };
+        let cell = &rest[..length];
+        if by_bytes && is_cut_number(cell, width) {
+            return Step::LineIsShort;
+        }
+        let padding = cell.len() - cell.trim_ascii_start().len();
+        let start = self.at + padding;
+        fields.push(start, start + cell.trim_ascii().len());
+        self.at += length;
+        Step::NextField
+    }
+
+    /// Reads field number `index`, which runs up to `terminator`.
+    #[inline(always)]
+    fn terminated_field(&mut self, index: usize, terminator: &str, fields: &mut Fields) -> Step {
+        let mark = without_line_break(terminator);
+        let ends_line = mark.len() < terminator.len();
+        let spans_lines = records_can_span_lines(self.ends);
+        let limit = if spans_lines && !fields.lookahead.exhausted.contains(&index) {
+            self.text.len()
+        } else {
+            self.end_of_line
+        };
+        let Some(end) = self.find_mark(mark, ends_line, limit) else {
+            return self.unterminated_field(index, spans_lines, fields);
+        };
+
+        fields.push(self.at, end);
+        self.at = end + mark.len();
+        if self.is_last_field(index) && !ends_line {
+            return Step::Done(Split::Whole {
+                end: after_break(self.text, self.at),
+                lines: 1,
+            });
+        }
+        if self.at > self.end_of_line {
+            self.end_of_line = line_end(self.text, self.at);
+        }
+        Step::NextField
+    }
+
+    /// Where `mark` next stands before `limit`. With `ends_line`, it counts only at a line's end.
+    #[inline(always)]
+    fn find_mark(&self, mark: &[u8], ends_line: bool, limit: usize) -> Option<usize> {
+        if mark.is_empty() {
+            return Some(self.end_of_line);
+        }
+        memchr::memmem::find_iter(&self.text[self.at..limit], mark)
+            .map(|offset| self.at + offset)
+            .find(|found| !ends_line || is_line_end(self.text, found + mark.len()))
+    }
+
+    /// Reads a field whose terminator is missing: it takes the rest of the line.
+    #[inline(always)]
+    fn unterminated_field(&mut self, index: usize, spans_lines: bool, fields: &mut Fields) -> Step {
+        if spans_lines {
+            if !self.is_last_block && self.text.len() - self.start <= MAX_RECORD {
+                return Step::Done(Split::Unfinished);
+            }
+            if !fields.lookahead.exhausted.contains(&index) {
+                fields.lookahead.exhausted.push(index);
+            }
+        }
+        fields.push(self.at, self.end_of_line);
+        // With all its fields, a record that lacks its last terminator would pass for whole.
+        if self.is_last_field(index) && spans_lines && self.end_of_line < self.text.len() {
+            fields.spans.truncate(index.max(1));
+        }
+        self.at = self.end_of_line;
+        Step::LineIsShort
+    }
+
+    #[inline(always)]
+    fn is_last_field(&self, index: usize) -> bool {
+        index + 1 == self.ends.len()
+    }
+}
+
+/// Some writers pad to a number of bytes, others to a number of characters.
+#[inline(always)]
+fn widths_count_bytes(ends: &[FieldEnd], line: &[u8]) -> bool {
+    let total_width: usize = ends.iter().map(|end| end.width().unwrap_or(0)).sum();
+    let only_widths = ends.iter().all(|end| end.width().is_some());
+    only_widths && (line.len() == total_width || line.is_ascii())
+}
+
+/// How many bytes the first `characters` characters of UTF-8 take.
+#[inline(always)]
+fn length_of_characters(text: &[u8], characters: usize) -> usize {
+    let mut starts = (0..text.len()).filter(|&at| !is_continuation_byte(text[at]));
+    starts.nth(characters).unwrap_or(text.len())
+}
+
+#[inline(always)]
+fn is_continuation_byte(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
+/// Editors trim trailing padding, but a line that stops inside right-aligned digits has lost some.
+#[inline(always)]
+fn is_cut_number(cell: &[u8], width: usize) -> bool {
+    (1..width).contains(&cell.len())
+        && matches!(cell[0], b' ' | b'0')
+        && cell[cell.len() - 1].is_ascii_digit()
+}
+
+/// Only a record that ends in more than a line break can hold line breaks.
+#[inline(always)]
+fn records_can_span_lines(ends: &[FieldEnd]) -> bool {
+    match ends.last() {
+        Some(FieldEnd::Terminator(terminator)) => !without_line_break(terminator).is_empty(),
+        Some(FieldEnd::Width(_)) | None => false,
+    }
+}
+
+#[inline(always)]
+fn without_line_break(terminator: &str) -> &[u8] {
+    terminator.trim_end_matches(['\r', '\n']).as_bytes()
+}

@@ -1,0 +1,12 @@
+//! Splits one record into fields.
+//!
+//! Every byte of a load passes through here, so nothing is allocated for a record or a field, and
+//! the small functions are inlined by force.
+
+mod delimited;
+mod field_ends;
+mod fields;
+
+pub use delimited::DelimitedSplitter;
+pub use field_ends::split_by_field_ends;
+pub use fields::{Fields, Split};

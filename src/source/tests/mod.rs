@@ -1,0 +1,8 @@
+//! Tests of reading, from files in a temporary folder.
+
+mod detection;
+mod encodings;
+mod format_files;
+mod properties;
+mod splitting;
+mod support;

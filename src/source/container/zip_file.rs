@@ -2,10 +2,14 @@
 
 use super::file::open_file;
 use crate::error::{Error, Result, refuse};
-use std::io::{Read, Seek};
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufReader, Read, Seek};
 use std::path::Path;
 use zip::ZipArchive;
-use zip::result::ZipError;
+use zip::read::Config;
+use zip::result::{ZipError, ZipResult};
+use zip::unstable::read::ZipIterable;
 
 const MAX_MEMBERS: usize = 10_000;
 
@@ -24,6 +28,8 @@ pub fn open<R: Read + Seek>(path: &Path, file: R) -> Result<ZipArchive<R>> {
 }
 
 /// The names of the members that can hold data.
+///
+/// A member is opened by its name, so a zip in which two have the same is refused.
 pub fn member_names(path: &Path) -> Result<Vec<String>> {
     let archive = open(path, open_file(path)?)?;
     let mut names = Vec::new();
@@ -32,7 +38,40 @@ pub fn member_names(path: &Path) -> Result<Vec<String>> {
             names.push(name.into_owned());
         }
     }
+
+    if archive.has_duplicate_names() {
+        let listed =
+            names_as_listed(archive.into_inner()).map_err(|error| not_a_zip(path, &error))?;
+        refuse_repeats(&listed)?;
+    } else {
+        // The archive compares bytes, but outside ASCII a name has two spellings: UTF-8 and CP437.
+        refuse_repeats(names.iter().filter(|name| !name.is_ascii()))?;
+    }
     Ok(names)
+}
+
+/// Reads the directory again, since `ZipArchive` keeps only the last member of each name.
+fn names_as_listed(file: File) -> ZipResult<Vec<String>> {
+    let mut directory = ZipIterable::try_new(BufReader::new(file), Config::default())?;
+    let mut names = Vec::new();
+    for member in directory.files()? {
+        if let Ok(name) = member?.name()
+            && can_hold_data(&name)
+        {
+            names.push(name.into_owned());
+        }
+    }
+    Ok(names)
+}
+
+fn refuse_repeats<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let mut seen = HashSet::new();
+    for name in names {
+        if !seen.insert(name) {
+            refuse!("two members have the same name: {name}");
+        }
+    }
+    Ok(())
 }
 
 /// Folders, hidden files and what macOS adds to a zip hold no data.

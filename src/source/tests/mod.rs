@@ -6,3 +6,4 @@ mod format_files;
 mod properties;
 mod splitting;
 mod support;
+mod zips;

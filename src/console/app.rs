@@ -1,406 +1,415 @@
-//! The console's state, and which part of it each action is for.
+//! Routes: an event to the screen that it is for, and that screen's requests to whoever carries them out.
 
-use super::dialog::Dialog;
-use super::draw::{Spot, Theme};
-use super::keys::{Action, Place};
-use super::lanes::{Event, Lane, Lanes, Settings};
-use super::subject::{Editing, Subject};
-use super::{
-    entries::EntryList, errors::Errors, files::FileList, loads::LoadList, survey::Survey,
-    work::Work,
-};
+use super::activity::Running;
+use super::context::{Connection, Context};
+use super::dialog::{self, Decision, Dialog, Response};
+use super::inbox::Inbox;
+use super::jobs::{Envelope, Event, Job, Lane, Lanes, Work};
+use super::keys::{self, Command, Commands, Move};
+use super::request::{Request, Requests};
+use super::screen_id::ScreenId;
+use super::screens::{Action, Screens};
+use super::surveyor::Surveyor;
+use super::widgets::{Canvas, Note, Spot, Theme};
+use super::{answers, frame, global, help, setup};
 use crate::config::Config;
-use crate::control::Origin;
+use crate::words::shorten;
+use crossbeam_channel::Sender;
+use crossterm::event::{
+    Event as Input, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::prelude::{Frame, Position, Rect};
 use secrecy::SecretString;
-use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use tokio::sync::mpsc::UnboundedSender;
+
+/// How much of a copied text the status line repeats.
+const COPIED_SHOWN: usize = 60;
+/// How many rows of the lower pane a notch of the wheel scrolls.
+const WHEEL_ROWS: usize = 3;
 
 pub struct App {
-    pub(super) config: Arc<Config>,
-    pub(super) theme: Theme,
-    pub(super) lanes: Lanes,
-    pub(super) survey: Survey,
-    pub(super) screen: Screen,
-    pub(super) tab: Tab,
-    /// The keys go to the lower pane.
-    pub(super) in_detail: bool,
-    pub(super) files: FileList,
-    pub(super) loads: LoadList,
-    pub(super) entries: EntryList,
-    pub(super) subject: Option<Subject>,
-    /// Unsaved edits to the entries of files other than the selected one.
-    pub(super) parked: HashMap<String, Editing>,
-    pub(super) errors: Errors,
-    /// The first is running.
-    pub(super) work: VecDeque<Work>,
-    pub(super) dialog: Option<Dialog>,
-    pub(super) notice: Option<Notice>,
+    context: Context,
+    screens: Screens,
+    lanes: Lanes,
+    surveyor: Surveyor,
+    /// Carried out once the event that gave rise to them has been routed.
+    requests: Requests,
+    /// Shown until the next key.
+    notice: Option<Note>,
+    theme: Theme,
     /// What a click would hit, as last drawn.
-    pub(super) spots: Vec<(ratatui::layout::Rect, Spot)>,
-    pub(super) wants_mouse: bool,
-    pub(super) clipboard: Option<String>,
-    pub(super) is_leaving: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Screen {
-    Files,
-    Loads,
-    Entries,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tab {
-    Preview,
-    Mapping,
-    Errors,
-    Raw,
-    Entry,
-    Sql,
-}
-
-pub(super) struct Notice {
-    pub text: String,
-    pub is_problem: bool,
-}
-
-impl Tab {
-    pub const ALL: [Self; 6] = [
-        Self::Preview,
-        Self::Mapping,
-        Self::Errors,
-        Self::Raw,
-        Self::Entry,
-        Self::Sql,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["Preview", "Mapping", "Errors", "Raw", "Entry", "SQL"][self as usize]
-    }
+    spots: Vec<(Rect, Spot)>,
+    wants_mouse: bool,
+    copied: Option<String>,
+    is_quitting: bool,
 }
 
 impl App {
     pub fn new(
         config: Config,
         password: Option<SecretString>,
-        events: UnboundedSender<Event>,
+        events: Sender<Event>,
         monochrome: bool,
     ) -> Self {
-        let config = Arc::new(config);
+        let theme = if monochrome {
+            Theme::monochrome()
+        } else {
+            Theme::coloured()
+        };
         let mut app = Self {
-            lanes: Lanes::new(
-                Settings {
-                    config: config.clone(),
-                    password,
-                },
-                events,
-            ),
-            config,
-            theme: Theme::new(monochrome),
-            survey: Survey::default(),
-            screen: Screen::Files,
-            tab: Tab::Preview,
-            in_detail: false,
-            files: FileList::default(),
-            loads: LoadList::default(),
-            entries: EntryList::default(),
-            subject: None,
-            parked: HashMap::new(),
-            errors: Errors::default(),
-            work: VecDeque::new(),
-            dialog: None,
+            context: Context::new(Arc::new(config)),
+            screens: Screens::default(),
+            lanes: Lanes::new(password, events),
+            surveyor: Surveyor::default(),
+            requests: Requests::default(),
             notice: None,
+            theme,
             spots: Vec::new(),
             wants_mouse: true,
-            clipboard: None,
-            is_leaving: false,
+            copied: None,
+            is_quitting: false,
         };
-        if app.why_not(Action::SetUp).is_none() && !app.config.landing.exists() {
-            app.set_up();
+        if setup::is_first_run(&app.context.config) {
+            app.requests.open(setup::welcome(&app.context.config));
         }
         app.refresh();
         app
     }
 
-    /// Returns whether the screen may have changed.
+    /// Returns whether what is shown may have changed.
     pub fn handle(&mut self, event: Event) -> bool {
-        self.lanes.running -= usize::from(matches!(event, Event::Done(_)));
-        match event {
-            Event::Input(input) => self.input(input),
-            Event::News(change) | Event::Done(Some(change)) => change(self),
-            Event::Done(None) => return false,
-            Event::Stop => self.leave(),
+        let has_changed = match event {
+            Event::Input(input) => self.take_input(input),
+            Event::Reply(envelope) => self.take_reply(envelope),
+            Event::Stop => {
+                self.quit();
+                true
+            }
+        };
+        self.carry_out_requests();
+        let screen = self.screens.get_mut(self.context.screen);
+        screen.follow(&self.context, &mut self.requests);
+        self.carry_out_requests();
+        has_changed
+    }
+
+    /// Starts the polls that are due. Nothing shows until they answer.
+    pub fn tick(&mut self) {
+        self.surveyor
+            .tick(&self.context.connection, &mut self.requests);
+        self.carry_out_requests();
+    }
+
+    /// Polls the folder and the ledger now.
+    pub fn refresh(&mut self) {
+        self.surveyor.refresh(&mut self.requests);
+        self.carry_out_requests();
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let area = frame.area();
+        let mut canvas = Canvas {
+            buffer: frame.buffer_mut(),
+            theme: self.theme,
+            spots: Vec::new(),
+        };
+        let commands = self.screens.commands(&self.context);
+        let screen = self.screens.get_mut(self.context.screen);
+        let status = frame::status(&self.context, self.notice.as_ref(), screen.summary());
+        if let Some(body) = frame::draw(&mut canvas, area, &self.context, &status, &commands) {
+            screen.draw(&mut canvas, body, &self.context);
+            if let Some(dialog) = self.context.dialogs.front_mut() {
+                dialog::draw(dialog, &mut canvas, area);
+            }
         }
-        self.follow_selection();
-        true
+        self.spots = canvas.spots;
     }
 
     /// Running work is cancelled first, so that it can clean up.
+    pub fn quit(&mut self) {
+        self.is_quitting = true;
+        self.context.activity.cancel_all();
+    }
+
     pub fn has_quit(&self) -> bool {
-        self.is_leaving && self.work.is_empty()
+        self.is_quitting && !self.is_working()
     }
 
     pub fn is_working(&self) -> bool {
-        !self.work.is_empty()
+        self.context.activity.is_working()
     }
 
-    /// No job of any kind is under way.
-    pub fn is_idle(&self) -> bool {
-        self.lanes.running == 0
+    /// How many jobs of any kind have yet to be heard to end.
+    pub fn unfinished_jobs(&self) -> usize {
+        self.lanes.unfinished()
     }
 
-    /// What the console would put on the clipboard.
-    pub fn copied(&self) -> Option<&str> {
-        self.clipboard.as_deref()
+    pub fn wants_mouse(&self) -> bool {
+        self.wants_mouse
     }
 
-    pub fn shut_down(mut self) {
-        self.leave();
+    /// What is to go on the clipboard.
+    pub fn take_copied(&mut self) -> Option<String> {
+        self.copied.take()
     }
 
-    pub(super) fn leave(&mut self) {
-        self.is_leaving = true;
-        self.work.iter().for_each(|work| work.progress.cancel());
+    fn take_reply(&mut self, envelope: Envelope) -> bool {
+        let ticket = envelope.ticket.clone();
+        let Some(reply) = self.lanes.open(envelope) else {
+            return false;
+        };
+        let mut inbox = Inbox {
+            context: &mut self.context,
+            screens: &mut self.screens,
+            surveyor: &mut self.surveyor,
+            requests: &mut self.requests,
+        };
+        inbox.take(&ticket, reply)
     }
 
-    pub(super) fn after_panic(&mut self, lane: Lane) {
-        if lane == Lane::Work {
-            self.work.pop_front();
-        }
-        self.complain(format!(
-            "Something failed inside Landfall; {} has the details.",
-            self.config.log.display()
-        ));
-    }
+    // Keys, pastes and clicks.
 
-    pub(super) fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice {
-            text: text.into(),
-            is_problem: false,
-        });
-    }
-
-    pub(super) fn complain(&mut self, text: impl ToString) {
-        self.notice = Some(Notice {
-            text: text.to_string(),
-            is_problem: true,
-        });
-    }
-
-    pub(super) fn copy(&mut self, text: Option<String>) {
-        text.inspect(|text| self.say(format!("Copied {}", crate::words::shorten(text, 60))))
-            .into_iter()
-            .for_each(|text| self.clipboard = Some(text));
-    }
-
-    pub(super) fn use_config(&mut self, config: Config) {
-        self.config = Arc::new(config);
-        self.lanes
-            .change_settings(|settings| settings.config = self.config.clone());
-        self.refresh();
-    }
-
-    pub(super) fn places(&self) -> &'static [Place] {
-        use Place::*;
-        match (self.screen, self.in_detail, self.tab) {
-            (Screen::Entries, ..) => &[Entries, Anywhere],
-            (Screen::Loads, false, _) => &[Loads, Anywhere],
-            (Screen::Loads, true, _) => &[Errors, Anywhere],
-            (Screen::Files, false, _) => &[FileList, Files, Anywhere],
-            (_, _, Tab::Preview) => &[Preview, Lines, Files, Anywhere],
-            (_, _, Tab::Mapping) => &[Mapping, Files, Anywhere],
-            (_, _, Tab::Errors) => &[Errors, Files, Anywhere],
-            (_, _, Tab::Raw) => &[Raw, Lines, Files, Anywhere],
-            (_, _, Tab::Entry) => &[Entry, Files, Anywhere],
-            (_, _, Tab::Sql) => &[Files, Anywhere],
-        }
-    }
-
-    /// Why an action does nothing now. The footer shows only those without a reason.
-    pub(super) fn why_not(&self, action: Action) -> Option<&'static str> {
-        use Action::*;
-        let (subject, on_files) = (self.subject.as_ref(), self.screen == self::Screen::Files);
-        let entry = subject
-            .and_then(|subject| subject.editing.entry.as_ref())
-            .filter(|entry| entry.origin != Origin::Draft || !entry.columns.is_empty());
-        let (load, has_marks) = (
-            self.current_load(),
-            on_files && !self.files.marked.is_empty(),
-        );
-        let is_open = load.is_some_and(|load| load.state.is_open());
-        let writes = matches!(
-            action,
-            Stage
-                | StageAll
-                | Commit
-                | CommitAll
-                | Discard
-                | Save
-                | SetAside
-                | Correct
-                | FixAndSave
-                | Reload
-                | UndoLoad
-                | SetUp
-        );
-        let unless = |holds: bool, reason| (!holds).then_some(reason);
-        match action {
-            _ if self.config.read_only && (writes || (action == EditToml && !on_files)) => {
-                Some("Nothing can be changed under --read-only.")
-            }
-            Back => unless(self.in_detail || has_marks || !self.filter().is_empty(), ""),
-            SetUp => unless(
-                self.config.file.is_none(),
-                "There is a landfall.toml already.",
-            ),
-            Connect => unless(
-                matches!(self.config.target, crate::config::Database::SqlServer(_)),
-                "SQLite needs no password.",
-            ),
-            Version => unless(
-                self.config.control_table.is_some(),
-                "landfall.toml has no [control_table].",
-            ),
-            Open | Mark | GiveEntry | SetAside | Draft | Stage | Commit | NextTab | PreviousTab
-            | EditToml
-                if on_files && subject.is_none() =>
-            {
-                Some("No file is selected.")
-            }
-            Stage | Commit if has_marks => None,
-            Draft => unless(
-                entry.is_none(),
-                "The file has an entry; Mapping changes it.",
-            ),
-            Stage | PickType | Type(_) | Rename | Nullable | Source | Format | Remove | Save
-                if entry.is_none() =>
-            {
-                Some("The file has no entry yet: d drafts one.")
-            }
-            Commit | Discard => unless(is_open, "Nothing is staged: s stages the file."),
-            Correct => unless(
-                on_files && is_open,
-                "A cell is corrected in a staged load: s stages the file.",
-            )
-            .or(unless(
-                self.tab != Tab::Errors || self.errors.opened.is_some(),
-                "Enter opens the group's cells.",
-            )),
-            Save => unless(
-                subject.is_some_and(|subject| subject.editing.is_changed()),
-                "The entry has no changes to save.",
-            ),
-            Undo => unless(
-                subject.is_some_and(|subject| !subject.editing.undo.is_empty()),
-                "There is no edit to undo.",
-            ),
-            Redo => unless(
-                subject.is_some_and(|subject| !subject.editing.redo.is_empty()),
-                "There is no edit to redo.",
-            ),
-            Accept => unless(
-                subject.is_some_and(|subject| subject.difference().is_some()),
-                "This column does not differ from the entry.",
-            ),
-            Fix | FixAndSave => unless(
-                on_files && self.errors.chosen_fix().is_some(),
-                "No fix is on offer here.",
-            ),
-            Export => unless(
-                load.is_some_and(|load| load.counts.rejected > 0),
-                "Only a staged load has errors to export.",
-            ),
-            Open if self.screen == self::Screen::Loads => unless(
-                load.is_some_and(|load| load.counts.rejected > 0),
-                "The load has no errors.",
-            ),
-            Open if self.in_detail && self.tab == Tab::Errors => unless(
-                !self.groups().is_empty() || self.question().is_some(),
-                "There are no errors.",
-            ),
-            Reload | UndoLoad => unless(load.is_some(), "No load is selected."),
-            _ => None,
-        }
-    }
-
-    pub(super) fn act(&mut self, action: Action) {
-        use Action::*;
-        match self.why_not(action) {
-            Some("") => return,
-            Some(reason) => return self.complain(reason),
-            None => {}
-        }
-        match action {
-            Screen(screen) => (self.screen, self.in_detail) = (screen, false),
-            NextTab | PreviousTab => {
-                self.tab = Tab::ALL[(self.tab as usize
-                    + if action == NextTab {
-                        1
-                    } else {
-                        Tab::ALL.len() - 1
-                    })
-                    % Tab::ALL.len()]
-            }
-            Back if self.shows_errors() && self.in_detail && self.errors.opened.is_some() => {
-                self.errors.opened = None
-            }
-            Back if self.in_detail => self.in_detail = false,
-            Back => {
-                self.files.marked.clear();
-                self.set_filter("");
-            }
-            Help => self.show_help(),
-            Palette => self.show_palette(),
-            Mouse => {
-                self.wants_mouse = !self.wants_mouse;
-                self.say(if self.wants_mouse {
-                    "The mouse scrolls and clicks."
-                } else {
-                    "The mouse selects text; M takes it back."
-                });
-            }
-            Connect => self.ask_password(),
-            SetUp => self.set_up(),
-            Cancel if self.is_working() => self.work.iter().for_each(|work| work.progress.cancel()),
-            Cancel | Quit => self.quit(),
-            Filter => self.ask_filter(),
-            Draft | Save | Undo | Redo => self.act_on_entry(action),
-            Stage | StageAll | Commit | CommitAll | Discard => self.act_on_load(action),
-            EditToml => self.edit_toml(),
-            _ => match (self.screen, self.in_detail, self.tab) {
-                (self::Screen::Entries, ..) => self.act_on_entries(action),
-                (self::Screen::Loads, false, _) => self.act_on_loads(action),
-                (self::Screen::Loads, true, _) | (_, true, Tab::Errors) => {
-                    self.act_on_errors(action)
+    fn take_input(&mut self, input: Input) -> bool {
+        match input {
+            Input::Key(key) if key.kind == KeyEventKind::Release => return false,
+            Input::Key(key) => self.press(keys::normalised(key)),
+            Input::Paste(text) => {
+                if let Some(dialog) = self.context.dialogs.front_mut() {
+                    let response = dialog.paste(&text);
+                    self.take_response(response);
                 }
-                (_, false, _) => self.act_on_files(action),
-                (_, _, Tab::Preview | Tab::Raw)
-                    if !matches!(action, PickType | Type(_) | Boundary) =>
-                {
-                    self.act_on_grid(action)
-                }
-                _ => self.act_on_mapping(action),
+            }
+            Input::Mouse(mouse) => return self.take_mouse(mouse),
+            Input::Resize(..) | Input::FocusGained | Input::FocusLost => {}
+        }
+        true
+    }
+
+    fn press(&mut self, key: KeyEvent) {
+        if let Some(dialog) = self.context.dialogs.front_mut() {
+            let response = dialog.press(key);
+            self.take_response(response);
+            return;
+        }
+        self.notice = None;
+        let commands = self.screens.commands(&self.context);
+        self.run(commands.by_key(&keys::name_of(key)));
+    }
+
+    fn take_mouse(&mut self, mouse: MouseEvent) -> bool {
+        let position = Position::new(mouse.column, mouse.row);
+        let hit = self.spots.iter().rfind(|(area, _)| area.contains(position));
+        let spot = hit.map(|(_, spot)| *spot);
+        if mouse.kind == MouseEventKind::ScrollUp {
+            self.scroll(spot, Move::Up, KeyCode::Up);
+        } else if mouse.kind == MouseEventKind::ScrollDown {
+            self.scroll(spot, Move::Down, KeyCode::Down);
+        } else if mouse.kind == MouseEventKind::Down(MouseButton::Left) {
+            self.click(spot);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn scroll(&mut self, spot: Option<Spot>, step: Move, key: KeyCode) {
+        if !self.context.dialogs.is_empty() {
+            self.press(key.into());
+            return;
+        }
+        let screen = self.screens.get_mut(self.context.screen);
+        if let Some(spot) = spot {
+            screen.focus(spot);
+        }
+        let rows = if screen.is_in_detail() { WHEEL_ROWS } else { 1 };
+        for _ in 0..rows {
+            screen.go(step);
+        }
+    }
+
+    fn click(&mut self, spot: Option<Spot>) {
+        let Some(spot) = spot else { return };
+        if !self.context.dialogs.is_empty() {
+            return;
+        }
+        if let Spot::Command(id) = spot {
+            self.run(self.screens.commands(&self.context).by_id(id));
+            return;
+        }
+        let screen = self.screens.get_mut(self.context.screen);
+        screen.focus(spot);
+        screen.click(spot);
+    }
+
+    // Actions.
+
+    fn run(&mut self, command: Option<&Command<Action>>) {
+        let Some(command) = command else { return };
+        if let Some(reason) = command.obstacle {
+            self.requests.complain(reason);
+            return;
+        }
+        let Self {
+            context,
+            screens,
+            requests,
+            ..
+        } = self;
+        match command.binding.action {
+            Action::Files(action) => screens.files.act(action, context, requests),
+            Action::Loads(action) => screens.loads.act(action, context, requests),
+            Action::Entries(action) => screens.entries.act(action, requests),
+            Action::Global(action) => self.act(action),
+        }
+    }
+
+    fn act(&mut self, action: global::Action) {
+        use global::Action as Global;
+        let commands = || -> Commands<Action> { self.screens.commands(&self.context) };
+        match action {
+            Global::Move(step) => self.screens.get_mut(self.context.screen).go(step),
+            Global::Back => self.screens.get_mut(self.context.screen).go_back(),
+            Global::Show(screen) => self.show(screen),
+            Global::Help => self.requests.open(help::page(&commands())),
+            Global::Palette => self
+                .requests
+                .open(help::palette(&commands(), Action::Global(action))),
+            Global::ToggleMouse => self.toggle_mouse(),
+            Global::Connect => self.requests.push(Request::AskForPassword),
+            Global::SetUp => self.requests.open(setup::welcome(&self.context.config)),
+            Global::Cancel if self.is_working() => self.context.activity.cancel_all(),
+            Global::Cancel | Global::Quit => self.quit_or_warn(),
+        }
+    }
+
+    fn show(&mut self, screen: ScreenId) {
+        self.screens
+            .get_mut(self.context.screen)
+            .leave(&mut self.requests);
+        self.lanes.cancel(Lane::Dialog);
+        self.context.screen = screen;
+    }
+
+    fn toggle_mouse(&mut self) {
+        self.wants_mouse = !self.wants_mouse;
+        if self.wants_mouse {
+            self.requests.say("The mouse scrolls and clicks.");
+        } else {
+            self.requests
+                .say("The mouse selects text; M takes it back.");
+        }
+    }
+
+    fn quit_or_warn(&mut self) {
+        let warning = if self.is_working() {
+            "Work is running. Quitting cancels it; nothing half done is kept."
+        } else if self.screens.files.has_edits_to_lose() {
+            "An entry has edits that are neither saved nor staged."
+        } else {
+            self.quit();
+            return;
+        };
+        self.requests
+            .open(Dialog::confirm("Quit", "quit", Decision::Quit).saying(warning));
+    }
+
+    // Dialogs.
+
+    fn take_response(&mut self, response: Response) {
+        let Self {
+            context,
+            screens,
+            requests,
+            ..
+        } = self;
+        match response {
+            Response::Pending => {}
+            Response::Dismissed => self.close_dialog(),
+            Response::Typing(field, text) => answers::take_typing(field, &text, screens, requests),
+            Response::Answered(answer) => match answers::take(answer, screens, context, requests) {
+                Ok(()) => self.close_dialog(),
+                Err(refusal) => requests.push(Request::Feedback(Note::bad(refusal))),
             },
         }
     }
 
-    pub(super) fn shows_errors(&self) -> bool {
-        self.screen == Screen::Loads || (self.screen == Screen::Files && self.tab == Tab::Errors)
+    /// A dialog that follows from this one's answer goes before those that were waiting.
+    fn close_dialog(&mut self) {
+        self.context.dialogs.pop_front();
+        self.lanes.cancel(Lane::Trial);
+        let waiting = std::mem::take(&mut self.context.dialogs);
+        self.carry_out_requests();
+        self.context.dialogs.extend(waiting);
     }
 
-    fn quit(&mut self) {
-        let unsaved = self
-            .subject
-            .iter()
-            .map(|subject| &subject.editing)
-            .chain(self.parked.values())
-            .any(Editing::would_be_lost);
-        let warning = match (self.is_working(), unsaved) {
-            (true, _) => "Work is running. Quitting cancels it; nothing half done is kept.",
-            (_, true) => "An entry has edits that are neither saved nor staged.",
-            _ => return self.leave(),
-        };
-        self.confirm("Quit", vec![warning.into()], "quit", Self::leave);
+    // Requests.
+
+    fn carry_out_requests(&mut self) {
+        while let Some(request) = self.requests.take_first() {
+            self.carry_out(request);
+        }
+    }
+
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Run(about, job) => {
+                self.lanes.start(about, job, &self.context.config);
+            }
+            Request::Start(work) => self.start_work(work),
+            Request::Cancel(lane) => self.lanes.cancel(lane),
+            Request::Forget(about) => self.lanes.forget(&about),
+            Request::Open(dialog) => self.context.dialogs.push_back(dialog),
+            Request::Say(note) => self.notice = Some(note),
+            Request::Unsay => self.notice = None,
+            Request::Copy(text) => {
+                self.requests
+                    .say(format!("Copied {}", shorten(&text, COPIED_SHOWN)));
+                self.copied = Some(text);
+            }
+            Request::ShowReload(path) => {
+                if self.context.screen != ScreenId::Files {
+                    self.show(ScreenId::Files);
+                }
+                self.screens.files.await_reload(path);
+            }
+            Request::ListFile(path) => self.surveyor.list_file(path, &mut self.requests),
+            Request::Reconnect(config, password) => self.reconnect(config, password),
+            Request::AskForPassword => self.ask_for_password(),
+            Request::Feedback(note) => {
+                if let Some(dialog) = self.context.dialogs.front_mut() {
+                    dialog.feedback = Some(note);
+                }
+            }
+            Request::Command(id) => self.run(self.screens.commands(&self.context).by_id(id)),
+            Request::Quit => self.quit(),
+        }
+    }
+
+    fn reconnect(&mut self, config: Config, password: Option<SecretString>) {
+        if let Some(password) = password {
+            self.lanes.use_password(password);
+            self.context.connection = Connection::Pending;
+        }
+        self.context.config = Arc::new(config);
+        self.surveyor.refresh(&mut self.requests);
+    }
+
+    fn ask_for_password(&mut self) {
+        if !self.context.dialogs.iter().any(Dialog::asks_for_password) {
+            let dialog = setup::password_dialog(&self.context, self.lanes.has_password());
+            self.context.dialogs.push_back(dialog);
+        }
+    }
+
+    fn start_work(&mut self, work: Work) {
+        let label = work.label();
+        let started = self
+            .lanes
+            .start(work.about(), Job::Work(work), &self.context.config);
+        self.context.activity.add(Running {
+            ticket: started.ticket,
+            label,
+            progress: started.progress,
+        });
     }
 }

@@ -1,21 +1,61 @@
-//! The one table behind keys, footer, help, the command palette and the manual.
+//! Binding tables. Each part of the console has one, and they alone drive the keys, the footer,
+//! the help, the command palette and the manual.
 
-/// Where a key applies. The first place that has it wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    FileList,
-    Preview,
-    Mapping,
-    Errors,
-    Raw,
-    Entry,
-    Lines,
-    Files,
-    Loads,
-    Entries,
-    Anywhere,
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// The keys of one place, and the actions that they stand for.
+pub struct Keys<A: 'static> {
+    pub place: Place,
+    pub bindings: &'static [Binding<A>],
 }
 
+#[derive(Clone, Copy)]
+pub struct Binding<A> {
+    /// Separated by spaces. The first is the one that the footer shows.
+    pub keys: &'static str,
+    pub action: A,
+    pub help: &'static str,
+    /// `None` keeps it out of the footer.
+    pub hint: Option<Hint>,
+    /// It changes a file or the database, which `--read-only` forbids.
+    writes: bool,
+}
+
+/// How the footer shows a key.
+#[derive(Clone, Copy)]
+pub struct Hint {
+    pub word: &'static str,
+    pub priority: Priority,
+}
+
+/// A footer that is too narrow drops the lowest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    Low,
+    Medium,
+    High,
+    Always,
+}
+
+/// Where a key applies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Anywhere,
+    Files,
+    FileList,
+    Preview,
+    Lines,
+    Raw,
+    Types,
+    Mapping,
+    FileErrors,
+    Errors,
+    Entry,
+    Loads,
+    Entries,
+}
+
+/// A step through a list or a grid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Move {
     Up,
@@ -28,280 +68,206 @@ pub enum Move {
     Last,
 }
 
+/// The bindings that apply now. Of two with the same key, the one that was added first wins.
+pub struct Commands<A> {
+    all: Vec<Command<A>>,
+}
+
+pub struct Command<A> {
+    pub place: Place,
+    pub binding: Binding<A>,
+    /// Why it does nothing now.
+    pub obstacle: Obstacle,
+}
+
+/// The reason that an action does nothing now, if there is one.
+pub type Obstacle = Option<&'static str>;
+
+/// Names a binding for a click on the footer or a choice in the palette.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Move(Move),
-    Open,
-    Back,
-    Screen(super::app::Screen),
-    NextTab,
-    PreviousTab,
-    Help,
-    Palette,
-    Mouse,
-    Connect,
-    SetUp,
-    Cancel,
-    Quit,
-    Filter,
-    Sort,
-    Mark,
-    MarkAll,
-    GiveEntry,
-    SetAside,
-    OpenFile,
-    Draft,
-    Stage,
-    StageAll,
-    Commit,
-    CommitAll,
-    Discard,
-    Save,
-    EditToml,
-    Undo,
-    Redo,
-    Search,
-    SearchAgain,
-    GoTo,
-    NextFailure,
-    Converted,
-    Freeze,
-    Hide,
-    ShowAll,
-    Wider,
-    Narrower,
-    CopyCell,
-    CopyRow,
-    Correct,
-    Boundary,
-    PickType,
-    Type(&'static str),
-    Rename,
-    Nullable,
-    Source,
-    Format,
-    Accept,
-    Remove,
-    Fix,
-    FixAndSave,
-    Export,
-    Reload,
-    UndoLoad,
-    Version,
+pub struct CommandId {
+    pub place: Place,
+    pub key: &'static str,
 }
 
-pub struct Binding {
-    pub places: &'static [Place],
-    /// Separated by spaces. The first is the one that the footer shows.
-    pub keys: &'static str,
-    pub action: Action,
-    /// For the footer; empty if it is not shown there.
-    pub short: &'static str,
-    pub help: &'static str,
-}
-
-const fn bind(
-    places: &'static [Place],
-    keys: &'static str,
-    action: Action,
-    short: &'static str,
-    help: &'static str,
-) -> Binding {
+pub const fn bind<A>(keys: &'static str, action: A, help: &'static str) -> Binding<A> {
     Binding {
-        places,
         keys,
         action,
-        short,
         help,
+        hint: None,
+        writes: false,
     }
 }
 
-#[rustfmt::skip]
-pub const BINDINGS: &[Binding] = { use {Action as A, Place::*, super::app::Screen as S}; &[
-    bind(&[Errors], "f", A::Fix, "fix", "Apply the chosen fix to this load only, and restage"),
-    bind(&[Errors], "F", A::FixAndSave, "fix and save", "Apply the chosen fix, save it to the entry, and restage"),
-    bind(&[Errors], "Enter", A::Open, "open", "Open a group's rows, or a row's record"),
-    bind(&[Errors], "e", A::Correct, "correct", "Correct the cell; the file stays as it is"),
-    bind(&[Errors], "y", A::CopyCell, "", "Copy the value"),
-    bind(&[Errors], "Y", A::CopyRow, "", "Copy the record"),
-    bind(&[Errors], "o", A::Export, "", "Export the errors as CSV"),
+/// `reason` is an obstacle unless the action is possible.
+pub fn unless(is_possible: bool, reason: &'static str) -> Obstacle {
+    if is_possible { None } else { Some(reason) }
+}
 
-    bind(&[Mapping], "a", A::Accept, "accept", "Accept the new, missing or renamed column"),
-    bind(&[Mapping], "r", A::Rename, "rename", "Rename the column"),
-    bind(&[Mapping], "n", A::Nullable, "null", "Allow or forbid NULL"),
-    bind(&[Mapping], "m", A::Source, "source", "Choose the field that feeds the column"),
-    bind(&[Mapping], "f", A::Format, "format", "Set a date or time format"),
-    bind(&[Mapping], "-", A::Remove, "", "Leave the column or the new field out"),
-    bind(&[Mapping, Preview], "t", A::PickType, "type", "Pick the column's type"),
-    bind(&[Mapping, Preview], "#", A::Type("int"), "", "Make it a whole number"),
-    bind(&[Mapping, Preview], "$", A::Type("decimal(15,2)"), "", "Make it a decimal"),
-    bind(&[Mapping, Preview], "%", A::Type("float"), "", "Make it a float"),
-    bind(&[Mapping, Preview], "@", A::Type("date"), "", "Make it a date"),
-    bind(&[Mapping, Preview], "~", A::Type("nvarchar(200)"), "", "Make it text"),
+/// Windows adds Shift to symbols, and sends AltGr as Ctrl and Alt together.
+pub fn normalised(mut key: KeyEvent) -> KeyEvent {
+    if let KeyCode::Char(_) = key.code {
+        key.modifiers.remove(KeyModifiers::SHIFT);
+        let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+        if key.modifiers.contains(alt_gr) {
+            key.modifiers = KeyModifiers::NONE;
+        }
+    }
+    key
+}
 
-    bind(&[Preview], "Enter", A::Open, "record", "Show the record, a field to a line"),
-    bind(&[Preview], "]", A::NextFailure, "next bad", "Go to the next failing cell"),
-    bind(&[Preview], "v", A::Converted, "values", "Show cells as written, or as converted"),
-    bind(&[Preview], "e", A::Correct, "", "Correct the cell; the file stays as it is"),
-    bind(&[Preview], "z", A::Freeze, "", "Freeze the columns up to this one, or thaw them"),
-    bind(&[Preview], "-", A::Hide, "", "Hide the column"),
-    bind(&[Preview], "+", A::ShowAll, "", "Show all columns"),
-    bind(&[Preview], ">", A::Wider, "", "Widen the column"),
-    bind(&[Preview], "<", A::Narrower, "", "Narrow the column"),
-    bind(&[Preview], "y", A::CopyCell, "", "Copy the cell"),
-    bind(&[Raw], "|", A::Boundary, "boundary", "Set or clear a fixed-width boundary at the ruler's mark"),
-    bind(&[Lines], "/", A::Search, "search", "Search the whole file"),
-    bind(&[Lines], "n", A::SearchAgain, "", "Go to the next match"),
-    bind(&[Lines], "L", A::GoTo, "", "Go to a line"),
-    bind(&[Lines], "Y", A::CopyRow, "", "Copy the record"),
+/// The key as the tables spell it. Keys with Alt have no name, so that nothing is bound to them.
+pub fn name_of(key: KeyEvent) -> String {
+    if key.modifiers.contains(KeyModifiers::ALT) {
+        return String::new();
+    }
+    match key.code {
+        KeyCode::Char(character) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            format!("Ctrl-{}", character.to_ascii_uppercase())
+        }
+        KeyCode::Char(' ') => "Space".into(),
+        KeyCode::Char(character) => character.into(),
+        KeyCode::BackTab => "Shift-Tab".into(),
+        other => format!("{other:?}"),
+    }
+}
 
-    bind(&[Entry], "Enter", A::Open, "change", "Change the option; the preview follows"),
+impl<A: Copy> Binding<A> {
+    /// Shows the key in the footer.
+    pub const fn hint(mut self, word: &'static str, priority: Priority) -> Self {
+        self.hint = Some(Hint { word, priority });
+        self
+    }
 
-    bind(&[FileList], "Enter", A::Open, "open", "Go to the file's preview, mapping or errors"),
-    bind(&[FileList], "Space", A::Mark, "", "Mark or unmark the file"),
-    bind(&[FileList], "*", A::MarkAll, "", "Mark all listed files, or none"),
-    bind(&[FileList, Loads, Entries], "/", A::Filter, "filter", "Filter the list"),
-    bind(&[FileList], "r", A::Sort, "", "Sort by name, state, size or entry"),
-    bind(&[FileList], "e", A::GiveEntry, "", "Give the file another entry"),
-    bind(&[FileList], "a", A::SetAside, "", "Set the file aside"),
-    bind(&[FileList], "o", A::OpenFile, "", "Open a file from elsewhere"),
+    pub const fn writes(mut self) -> Self {
+        self.writes = true;
+        self
+    }
 
-    bind(&[Files], "d", A::Draft, "draft", "Draft an entry from the whole file"),
-    bind(&[Files], "s", A::Stage, "stage", "Stage the file, or all marked files"),
-    bind(&[Files], "c", A::Commit, "commit", "Commit the staged load, or all marked ones"),
-    bind(&[Files], "w", A::Save, "save", "Save the entry to the control file"),
-    bind(&[Files, Loads], "x", A::Discard, "discard", "Discard the staged load"),
-    bind(&[Files], "S", A::StageAll, "", "Stage all files that are ready"),
-    bind(&[Files], "C", A::CommitAll, "", "Commit all staged loads that nothing holds"),
-    bind(&[Files, Entries], "E", A::EditToml, "", "Edit the entry as TOML"),
-    bind(&[Files], "u", A::Undo, "undo", "Undo the last edit of the entry"),
-    bind(&[Files], "U", A::Redo, "", "Redo it"),
-    bind(&[Files], "Tab", A::NextTab, "view", "Next view of the file"),
-    bind(&[Files], "Shift-Tab", A::PreviousTab, "", "Previous view of the file"),
+    pub fn first_key(&self) -> &'static str {
+        self.keys.split(' ').next().unwrap_or_default()
+    }
 
-    bind(&[Loads], "Enter", A::Open, "errors", "Go to the load's errors"),
-    bind(&[Loads], "r", A::Reload, "reload", "Stage the archived file again, by today's entry"),
-    bind(&[Loads], "u", A::UndoLoad, "undo", "Remove the load's rows"),
-    bind(&[Entries], "Enter", A::EditToml, "edit", "Edit the entry as TOML"),
-    bind(&[Entries], "v", A::Version, "version", "Switch the control table's version"),
+    pub fn has_key(&self, name: &str) -> bool {
+        self.keys.split(' ').any(|key| key == name)
+    }
 
-    bind(&[Anywhere], "Ctrl-C", A::Cancel, "cancel", "Cancel the running work; with none, quit"),
-    bind(&[Anywhere], "Esc", A::Back, "back", "Go back, or clear filter and marks"),
-    bind(&[Anywhere], "Up k", A::Move(Move::Up), "", "Up"),
-    bind(&[Anywhere], "Down j", A::Move(Move::Down), "", "Down"),
-    bind(&[Anywhere], "Left h", A::Move(Move::Left), "", "Left, or the previous fix"),
-    bind(&[Anywhere], "Right l", A::Move(Move::Right), "", "Right, or the next fix"),
-    bind(&[Anywhere], "PageUp", A::Move(Move::PageUp), "", "A page up"),
-    bind(&[Anywhere], "PageDown", A::Move(Move::PageDown), "", "A page down"),
-    bind(&[Anywhere], "Home g", A::Move(Move::First), "", "To the start"),
-    bind(&[Anywhere], "End G", A::Move(Move::Last), "", "To the end"),
-    bind(&[Anywhere], "1", A::Screen(S::Files), "", "Show the files"),
-    bind(&[Anywhere], "2", A::Screen(S::Loads), "", "Show the history of loads"),
-    bind(&[Anywhere], "3", A::Screen(S::Entries), "", "Show the entries"),
-    bind(&[Anywhere], "M", A::Mouse, "", "Give the mouse to the terminal, to select text, or take it back"),
-    bind(&[Anywhere], "P", A::Connect, "", "Enter the password and connect again"),
-    bind(&[Anywhere], "I", A::SetUp, "set up", "Write a landfall.toml, where there is none"),
-    bind(&[Anywhere], ":", A::Palette, "", "Find a command by name"),
-    bind(&[Anywhere], "?", A::Help, "help", "Show every key"),
-    bind(&[Anywhere], "q", A::Quit, "quit", "Quit"),
-]};
+    pub fn with_action<B>(&self, action: B) -> Binding<B> {
+        Binding {
+            keys: self.keys,
+            action,
+            help: self.help,
+            hint: self.hint,
+            writes: self.writes,
+        }
+    }
+}
 
 impl Place {
-    pub const ALL: [Self; 11] = [
-        Self::Anywhere,
-        Self::Files,
-        Self::FileList,
-        Self::Preview,
-        Self::Lines,
-        Self::Raw,
-        Self::Mapping,
-        Self::Errors,
-        Self::Entry,
-        Self::Loads,
-        Self::Entries,
-    ];
-
     pub fn name(self) -> &'static str {
-        [
-            "File list",
-            "Preview",
-            "Mapping",
-            "Errors",
-            "Raw",
-            "Entry",
-            "Preview and Raw",
-            "Files",
-            "Loads",
-            "Entries",
-            "Anywhere",
-        ][self as usize]
-    }
-
-    pub fn bindings(self) -> impl Iterator<Item = &'static Binding> {
-        BINDINGS
-            .iter()
-            .filter(move |binding| binding.places.contains(&self))
-    }
-}
-
-impl Binding {
-    pub fn key(&self) -> &'static str {
-        self.keys.split(' ').next().unwrap_or("")
-    }
-}
-
-pub fn find(places: &[Place], key: &str) -> Option<&'static Binding> {
-    places
-        .iter()
-        .flat_map(|place| place.bindings())
-        .find(|binding| binding.keys.split(' ').any(|own| own == key))
-}
-
-/// The bindings that apply, less those whose key an earlier place has taken.
-pub fn active(places: &[Place]) -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().filter(|binding| {
-        find(places, binding.key())
-            .is_some_and(|found| (found.action, found.help) == (binding.action, binding.help))
-    })
-}
-
-/// The key table of the manual.
-pub fn markdown() -> String {
-    let row = |place: Place, binding: &Binding| {
-        let keys: Vec<String> = binding
-            .keys
-            .split(' ')
-            .map(|key| format!("`{}`", key.replace('|', "\\|")))
-            .collect();
-        format!(
-            "| {} | {} | {} |\n",
-            place.name(),
-            keys.join(" "),
-            binding.help
-        )
-    };
-    let rows: String = Place::ALL
-        .into_iter()
-        .flat_map(|place| place.bindings().map(move |binding| row(place, binding)))
-        .collect();
-    format!("| Where | Key | Does |\n|---|---|---|\n{rows}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_key_has_two_meanings_in_one_place() {
-        for place in Place::ALL {
-            let mut keys: Vec<&str> = place
-                .bindings()
-                .flat_map(|binding| binding.keys.split(' '))
-                .collect();
-            let count = keys.len();
-            keys.sort_unstable();
-            keys.dedup();
-            assert_eq!(keys.len(), count, "{place:?}");
+        match self {
+            Self::Anywhere => "Anywhere",
+            Self::Files => "Files",
+            Self::FileList => "File list",
+            Self::Preview => "Preview",
+            Self::Lines => "Preview and Raw",
+            Self::Raw => "Raw",
+            Self::Types => "Preview and Mapping",
+            Self::Mapping => "Mapping",
+            Self::FileErrors => "Errors of a file",
+            Self::Errors => "Errors",
+            Self::Entry => "Entry",
+            Self::Loads => "Loads",
+            Self::Entries => "Entries",
         }
+    }
+}
+
+impl<A: Copy> Command<A> {
+    pub fn id(&self) -> CommandId {
+        CommandId {
+            place: self.place,
+            key: self.binding.first_key(),
+        }
+    }
+}
+
+impl<A: Copy + PartialEq> Commands<A> {
+    pub fn new() -> Self {
+        Self { all: Vec::new() }
+    }
+
+    /// Adds a table. `wrap` makes one of its actions into one of this list's.
+    pub fn add<B: Copy>(
+        &mut self,
+        keys: &Keys<B>,
+        wrap: impl Fn(B) -> A,
+        obstacle: impl Fn(B) -> Obstacle,
+    ) {
+        for binding in keys.bindings {
+            if self.by_key(binding.first_key()).is_none() {
+                self.all.push(Command {
+                    place: keys.place,
+                    binding: binding.with_action(wrap(binding.action)),
+                    obstacle: obstacle(binding.action),
+                });
+            }
+        }
+    }
+
+    /// The same commands, with the actions of whoever routes them.
+    pub fn map<B>(self, wrap: impl Fn(A) -> B) -> Commands<B> {
+        let wrapped = self.all.into_iter().map(|command| Command {
+            place: command.place,
+            binding: command.binding.with_action(wrap(command.binding.action)),
+            obstacle: command.obstacle,
+        });
+        Commands {
+            all: wrapped.collect(),
+        }
+    }
+
+    pub fn all(&self) -> &[Command<A>] {
+        &self.all
+    }
+
+    pub fn by_key(&self, name: &str) -> Option<&Command<A>> {
+        self.all
+            .iter()
+            .find(|command| command.binding.has_key(name))
+    }
+
+    pub fn by_id(&self, id: CommandId) -> Option<&Command<A>> {
+        self.all.iter().find(|command| command.id() == id)
+    }
+
+    pub fn forbid_writing(&mut self) {
+        for command in &mut self.all {
+            if command.binding.writes {
+                command.obstacle = Some("Nothing can be changed under --read-only.");
+            }
+        }
+    }
+
+    /// Keeps an action out of the footer, though its key works.
+    pub fn hide(&mut self, action: A) {
+        if let Some(binding) = self.binding_of(action) {
+            binding.hint = None;
+        }
+    }
+
+    /// Keeps an action in a narrow footer, because it is the likely next step.
+    pub fn promote(&mut self, action: A) {
+        if let Some(binding) = self.binding_of(action)
+            && let Some(hint) = &mut binding.hint
+        {
+            hint.priority = Priority::High;
+        }
+    }
+
+    fn binding_of(&mut self, action: A) -> Option<&mut Binding<A>> {
+        let mut bindings = self.all.iter_mut().map(|command| &mut command.binding);
+        bindings.find(|binding| binding.action == action)
     }
 }

@@ -1,249 +1,190 @@
-//! Keeps the console's picture of the landing folder and of the ledger fresh. Either goes on without the other.
+//! The console's picture of the landing folder and the ledger. It is made in the background and
+//! never changed, so that a key or a frame only has to look things up.
 
-use super::App;
-use super::lanes::{Lane, Worker, reply};
-use crate::control::{self, Entries, Entry, Match};
-use crate::error::{Error, Result};
+use crate::config::Config;
+use crate::control::{ControlFile, Entries};
 use crate::landing::Stamp;
-use crate::ledger::{Load, Which};
-use crate::load::{Folder, Item};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use crate::ledger::{Load, State};
+use crate::load::{FileState, Item, Look};
+use crate::source::Source;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-/// How many loads the history shows.
-const HISTORY: u64 = 2_000;
+/// How many commits a trend shows.
+const TREND: usize = 12;
 
+/// A listing and the ledger's records, put together.
 #[derive(Default)]
-pub(super) struct Survey {
+pub struct Survey {
     pub listing: Arc<Listing>,
     pub records: Arc<Records>,
-    /// `None` until the database has first answered.
-    pub connection: Option<Result<()>>,
-    /// Files that the operator opened from elsewhere.
-    pub opened: Vec<PathBuf>,
-    /// Running work has changed a load since the ledger was last polled.
-    pub is_behind: bool,
-    /// What the folder's poll keeps from one run to the next.
-    folder: Arc<Mutex<Folder>>,
-    folder_timer: Timer,
-    ledger_timer: Timer,
+    /// In the order of the listing's items, which is the order in which they load.
+    pub files: Vec<ListedFile>,
+    by_source: HashMap<Source, usize>,
+    /// The places in `files` of each entry's waiting files, under its name.
+    by_entry: HashMap<String, Vec<usize>>,
+    /// Each entry's commits, oldest first, under its name.
+    commits: HashMap<String, Vec<Commit>>,
 }
 
-/// When a poll last ended and how long it took. Empty while the next one runs.
-#[derive(Clone, Default)]
-struct Timer(Arc<Mutex<Option<(Instant, Duration)>>>);
-
+/// What the poll of the folder found.
 #[derive(Default)]
-pub(super) struct Listing {
+pub struct Listing {
     pub items: Vec<Item>,
     pub entries: Entries,
     /// What is wrong with the folder or the control file.
     pub problem: Option<String>,
-    pub is_known: bool,
-    /// What `entries` were made from.
-    made_from: (Option<Stamp>, Vec<Entry>),
+    /// `None` until the folder has first been listed.
+    pub entries_from: Option<EntrySources>,
 }
 
+/// What a listing's entries were made from. While that is the same, they need not be read again.
+#[derive(PartialEq)]
+pub struct EntrySources {
+    pub control_file: Option<Stamp>,
+    pub database: ControlFile,
+}
+
+/// What the poll of the database found.
 #[derive(Default, PartialEq)]
-pub(super) struct Records {
+pub struct Records {
     /// Oldest first: the newest ones, and any that may speak for a waiting file.
     pub loads: Vec<Load>,
-    entries: Vec<Entry>,
-    /// The files of open loads that are not in the landing folder, and their entries' names.
-    elsewhere: Vec<(Item, String)>,
+    pub entries: ControlFile,
+    pub elsewhere: Vec<FileElsewhere>,
+    /// An earlier run was interrupted.
+    pub has_unfinished_work: bool,
 }
 
-impl Timer {
-    fn poll_ended(&self, started: Instant) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some((Instant::now(), started.elapsed()));
-    }
-
-    /// True once the poll has rested for `rest` of the time that it took.
-    fn take_due(&self, rest: impl Fn(Duration) -> Duration) -> bool {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(ended, took)| ended.elapsed() >= rest(*took))
-            .is_some()
-    }
+/// The file of an open load that is not in the landing folder.
+#[derive(PartialEq)]
+pub struct FileElsewhere {
+    pub item: Item,
+    pub entry: String,
 }
 
-/// With no news of a change, a poll takes at most a fiftieth of the time.
-fn idle_rest(took: Duration, least_seconds: u64) -> Duration {
-    (took * 50).clamp(Duration::from_secs(least_seconds), Duration::from_secs(10))
+pub struct ListedFile {
+    pub item: Item,
+    pub source: Source,
+    pub label: String,
+    /// Its label and its entry's name in lower case, for the filter.
+    pub words: String,
+    /// The place among the records of the load that speaks for it.
+    load: Option<usize>,
 }
 
-impl App {
-    /// Starts the polls that are due. Nothing shows until they answer.
-    pub fn tick(&mut self) {
-        let survey = &self.survey;
-        let folder = survey.folder_timer.take_due(|took| idle_rest(took, 1));
-        let ledger = survey.ledger_timer.take_due(|took| {
-            if survey.is_behind {
-                (took * 4).min(Duration::from_secs(1))
-            } else {
-                idle_rest(took, 2)
+struct Commit {
+    load: i64,
+    rows: u64,
+}
+
+impl Survey {
+    /// Takes time in proportion to the number of files and loads.
+    pub fn new(config: &Config, listing: Arc<Listing>, records: Arc<Records>) -> Self {
+        let mut survey = Self {
+            commits: commits_by_entry(&records.loads),
+            ..Self::default()
+        };
+        let mut by_name: HashMap<&str, Vec<&Load>> = HashMap::new();
+        for load in &records.loads {
+            for source in &load.sources {
+                by_name.entry(&source.name).or_default().push(load);
             }
-        });
-        if folder {
-            self.poll_folder();
         }
-        // A wrong password is not tried again and again: the server would lock the login.
-        if ledger && !matches!(self.survey.connection, Some(Err(Error::Login(_)))) {
-            self.poll_ledger();
+        for (index, item) in listing.items.iter().enumerate() {
+            let named = by_name.get(item.file.name.as_str());
+            let load = named.and_then(|loads| item.load_among(config, loads.iter().copied()));
+            let load = load.and_then(|load| {
+                records
+                    .loads
+                    .binary_search_by_key(&load.id, |load| load.id)
+                    .ok()
+            });
+            let file = ListedFile::new(item.clone(), load);
+            if let Some(entry) = item.entry() {
+                let files = survey.by_entry.entry(entry.name().to_owned());
+                files.or_default().push(index);
+            }
+            survey.by_source.insert(file.source.clone(), index);
+            survey.files.push(file);
         }
+        survey.listing = listing;
+        survey.records = records;
+        survey
     }
 
-    pub fn refresh(&mut self) {
-        self.poll_folder();
-        self.poll_ledger();
+    pub fn file(&self, source: &Source) -> Option<&ListedFile> {
+        Some(&self.files[*self.by_source.get(source)?])
     }
 
-    pub(super) fn poll_folder(&mut self) {
-        let (old, records, opened) = (
-            self.survey.listing.clone(),
-            self.survey.records.clone(),
-            self.survey.opened.clone(),
-        );
-        let (folder, timer) = (self.survey.folder.clone(), self.survey.folder_timer.clone());
-        self.lanes.run(Lane::Folder, move |worker| {
-            let started = Instant::now();
-            let new = list(
-                worker,
-                &old,
-                &records,
-                &opened,
-                &mut folder.lock().unwrap_or_else(PoisonError::into_inner),
-            );
-            timer.poll_ended(started);
-            let is_same = old.is_known
-                && (&new.items, &new.problem, &new.made_from)
-                    == (&old.items, &old.problem, &old.made_from);
-            (!is_same).then_some(())?;
-            reply(move |app| {
-                app.survey.listing = Arc::new(new);
-                app.rebuild_lists();
-            })
-        });
+    pub fn files_of(&self, entry: &str) -> impl ExactSizeIterator<Item = &ListedFile> {
+        let places = self.by_entry.get(entry).map_or(&[][..], Vec::as_slice);
+        places.iter().map(|index| &self.files[*index])
     }
 
-    fn poll_ledger(&mut self) {
-        self.survey.is_behind = false;
-        let (old, connection, timer) = (
-            self.survey.records.clone(),
-            self.survey.connection.clone(),
-            self.survey.ledger_timer.clone(),
-        );
-        self.lanes.run(Lane::Ledger, move |worker| {
-            let started = Instant::now();
-            let records = read_records(worker);
-            timer.poll_ended(started);
-            let state = records.as_ref().map(drop).map_err(Error::clone);
-            let records = records.ok().filter(|records| *records != *old);
-            (records.is_some() || connection.as_ref() != Some(&state)).then_some(())?;
-            reply(move |app| {
-                let (first, needs_password) = (
-                    app.survey.connection.is_none(),
-                    matches!(state, Err(Error::Login(_))),
-                );
-                app.survey.connection = Some(state);
-                if let Some(records) = records {
-                    app.survey.records = Arc::new(records);
-                    app.poll_folder();
-                    app.rebuild_lists();
-                }
-                app.ask_destination();
-                if needs_password && app.dialog.is_none() {
-                    app.ask_password();
-                } else if first {
-                    app.finish_earlier_runs();
-                }
-            })
-        });
+    pub fn load(&self, id: i64) -> Option<&Load> {
+        let loads = &self.records.loads;
+        let index = loads.binary_search_by_key(&id, |load| load.id).ok()?;
+        Some(&loads[index])
+    }
+
+    /// The load that speaks for a file.
+    pub fn load_of(&self, file: &ListedFile) -> Option<&Load> {
+        self.records.loads.get(file.load?)
+    }
+
+    pub fn state_of(&self, file: &ListedFile, look: Option<&Look>) -> (FileState, Option<String>) {
+        file.item.state(self.load_of(file), look)
+    }
+
+    pub fn next_load_id(&self) -> i64 {
+        self.records.loads.last().map_or(1, |load| load.id + 1)
+    }
+
+    /// The sizes of an entry's last commits up to load `until`. One commit makes no trend.
+    pub fn trend(&self, entry: &str, until: i64) -> Vec<u64> {
+        let commits = self.commits.get(entry).map_or(&[][..], Vec::as_slice);
+        let end = commits.partition_point(|commit| commit.load <= until);
+        if end < 2 {
+            return Vec::new();
+        }
+        let recent = &commits[end.saturating_sub(TREND)..end];
+        recent.iter().map(|commit| commit.rows).collect()
     }
 }
 
-fn read_records(worker: &mut Worker) -> Result<Records> {
-    worker.with_session(|session| {
-        let mut loads = [
-            session.loads_of_waiting_files()?,
-            session.ledger.loads(Which::Newest(HISTORY))?,
-        ]
-        .concat();
-        loads.sort_by_key(|load| load.id);
-        loads.dedup_by_key(|load| load.id);
-        let is_elsewhere = |load: &&Load| {
-            load.state.is_open()
-                && load.sources.iter().any(|source| {
-                    source.archive_path.is_some() || PathBuf::from(&source.name).is_absolute()
-                })
-        };
-        let items = |load: &Load| {
-            session
-                .items_of(load)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|item| (item, load.entry.clone()))
-                .collect::<Vec<_>>()
-        };
-        let elsewhere = loads.iter().filter(is_elsewhere).flat_map(items).collect();
-        Ok(Records {
-            elsewhere,
-            entries: session.database_entries()?,
-            loads,
-        })
-    })
+impl Listing {
+    pub fn is_known(&self) -> bool {
+        self.entries_from.is_some()
+    }
 }
 
-fn list(
-    worker: &Worker,
-    old: &Listing,
-    records: &Records,
-    opened: &[PathBuf],
-    folder: &mut Folder,
-) -> Listing {
-    let config = &worker.config;
-    let made_from = (Stamp::of(&config.control), records.entries.clone());
-    let entries = match old.is_known && old.problem.is_none() && made_from == old.made_from {
-        true => Ok(old.entries.clone()),
-        false => control::file::read(&config.control)
-            .and_then(|own| Entries::new(own, records.entries.clone(), Vec::new())),
-    };
-    let mut problem = entries.as_ref().err().map(Error::to_string);
-    let entries = entries.unwrap_or_else(|_| old.entries.clone());
-    let mut items = folder
-        .list(config, &entries)
-        .inspect_err(|error| problem = Some(error.to_string()))
-        .unwrap_or_default();
-    let named = |entry: &str| entries.named(entry).map_or(Match::None, Match::One);
-    for item in items
-        .iter_mut()
-        .filter(|item| item.mends.is_some() && item.entry().is_none())
-    {
-        let mended = records
-            .loads
-            .iter()
-            .find(|load| item.mends == Some(load.id));
-        item.matched = mended.map_or(Match::None, |load| named(&load.entry));
-    }
-    let reloaded = records.elsewhere.iter().map(|(item, entry)| Item {
-        matched: named(entry),
-        ..item.clone()
-    });
-    for item in reloaded.chain(
-        opened
-            .iter()
-            .flat_map(|path| Item::named(config, &entries, path, None).unwrap_or_default()),
-    ) {
-        if !items.iter().any(|own| own.source() == item.source()) {
-            items.push(item);
+impl ListedFile {
+    fn new(item: Item, load: Option<usize>) -> Self {
+        let label = item.label();
+        let entry = item.entry().map_or("", |entry| entry.name());
+        Self {
+            source: item.source(),
+            words: format!("{label} {entry}").to_lowercase(),
+            label,
+            item,
+            load,
         }
     }
-    Listing {
-        items,
-        entries,
-        problem,
-        is_known: true,
-        made_from,
+
+    /// Empty for a file without an entry.
+    pub fn entry_name(&self) -> &str {
+        self.item.entry().map_or("", |entry| entry.name())
     }
+}
+
+fn commits_by_entry(loads: &[Load]) -> HashMap<String, Vec<Commit>> {
+    let mut commits: HashMap<String, Vec<Commit>> = HashMap::new();
+    for load in loads.iter().filter(|load| load.state == State::Committed) {
+        commits.entry(load.entry.clone()).or_default().push(Commit {
+            load: load.id,
+            rows: load.counts.staged,
+        });
+    }
+    commits
 }

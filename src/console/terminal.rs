@@ -1,76 +1,89 @@
 //! Takes over the terminal, and gives it back on every way out.
 
-use super::App;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
-use ratatui::prelude::{CrosstermBackend, Terminal};
+use ratatui::prelude::{CrosstermBackend, Frame};
 use std::io::{self, BufWriter, Stdout, Write};
 use std::mem::ManuallyDrop;
 
-pub(super) struct Screen {
+/// Holds a whole frame, so that it reaches the terminal in one write.
+const BUFFER_BYTES: usize = 64 * 1024;
+
+pub struct Terminal {
     /// Its own drop prints when it fails, which panics once the terminal has been closed.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     has_mouse: bool,
 }
 
-impl Screen {
+impl Terminal {
     pub fn open() -> io::Result<Self> {
-        let usual = std::panic::take_hook();
-        // A lane that panics reports it in the console, and the console goes on.
-        std::panic::set_hook(Box::new(move |panic| {
-            tracing::error!("{panic}");
-            if std::thread::current().name() == Some("main") {
-                restore();
-                usual(panic);
-            }
-        }));
-        let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
-            BufWriter::with_capacity(1 << 16, io::stdout()),
-        ))?);
-        let screen = Self {
-            terminal,
+        restore_on_panic();
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(BUFFER_BYTES, io::stdout()));
+        // From here on a failure drops the guard, which restores the terminal.
+        let guard = Self {
+            inner: ManuallyDrop::new(ratatui::Terminal::new(backend)?),
             has_mouse: false,
         };
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen)?;
         // Older Windows consoles lack it.
-        _ = execute!(io::stdout(), EnableBracketedPaste);
-        Ok(screen)
+        execute!(io::stdout(), EnableBracketedPaste).ok();
+        Ok(guard)
     }
 
-    pub fn show(&mut self, app: &mut App) -> io::Result<()> {
-        if app.wants_mouse != self.has_mouse {
-            self.has_mouse = app.wants_mouse;
-            if self.has_mouse {
-                execute!(io::stdout(), EnableMouseCapture)
-            } else {
-                execute!(io::stdout(), DisableMouseCapture)
-            }?;
+    pub fn capture_mouse(&mut self, is_wanted: bool) -> io::Result<()> {
+        if is_wanted == self.has_mouse {
+            return Ok(());
         }
-        if let Some(text) = app.clipboard.take() {
-            write!(
-                io::stdout(),
-                "\x1b]52;c;{}\x07",
-                BASE64_STANDARD.encode(text)
-            )?;
+        self.has_mouse = is_wanted;
+        if is_wanted {
+            execute!(io::stdout(), EnableMouseCapture)
+        } else {
+            execute!(io::stdout(), DisableMouseCapture)
         }
-        self.terminal.draw(|frame| app.draw(frame)).map(drop)
+    }
+
+    /// Puts text on the clipboard by OSC 52, which also works over SSH.
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        write!(
+            io::stdout(),
+            "\x1b]52;c;{}\x07",
+            BASE64_STANDARD.encode(text)
+        )
+    }
+
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        self.inner.draw(draw)?;
+        Ok(())
     }
 }
 
-impl Drop for Screen {
+impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
 }
 
+/// Only for the main thread: a job that panics is reported in the console, which goes on.
+fn restore_on_panic() {
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        tracing::error!("{panic}");
+        if std::thread::current().name() == Some("main") {
+            restore();
+            usual_hook(panic);
+        }
+    }));
+}
+
+/// Tries every step, whatever became of the one before.
 fn restore() {
-    _ = execute!(io::stdout(), DisableMouseCapture);
-    _ = execute!(io::stdout(), DisableBracketedPaste);
-    _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
-    _ = terminal::disable_raw_mode();
+    execute!(io::stdout(), DisableMouseCapture).ok();
+    execute!(io::stdout(), DisableBracketedPaste).ok();
+    execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
+    terminal::disable_raw_mode().ok();
 }

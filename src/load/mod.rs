@@ -36,3 +36,14 @@ pub use stage::{Request, fingerprint};
 pub use state::{FileState, Look};
 pub use statements::statements;
 pub use watcher::{Folder, Watcher};
+
+pub use crate::target::sql_server::{PASSWORD_VARIABLE, check_for_saving};
+pub use crate::target::{Access, label as database_label};
+
+pub fn login_without_password(database: &crate::config::Database) -> Option<String> {
+    let crate::config::Database::SqlServer(connection) = database else {
+        return None;
+    };
+    let address = crate::target::sql_server::Address::parse(connection).ok()?;
+    address.lacks_password_for().map(String::from)
+}

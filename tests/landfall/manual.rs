@@ -34,7 +34,7 @@ fn the_key_table_is_the_consoles() {
     let expected = format!(
         "{}## Keys\n\n{}",
         page.split("## Keys").next().unwrap(),
-        landfall::console::keys::markdown()
+        landfall::console::key_table()
     );
     match std::env::var("INSTA_UPDATE").as_deref() {
         Ok("always") => std::fs::write(path("docs/console.md"), expected).unwrap(),

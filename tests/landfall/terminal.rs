@@ -3,61 +3,58 @@
 use crate::site::{ID_AND_N, Site, wait_for};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
+use std::process::Command;
 use std::sync::{Arc, Mutex};
+
+const ROWS: u16 = 24;
+const COLUMNS: u16 = 80;
 
 struct Terminal {
     child: Box<dyn portable_pty::Child + Send + Sync>,
-    keys: Box<dyn Write + Send>,
+    keyboard: Box<dyn Write + Send>,
     screen: Arc<Mutex<vt100::Parser>>,
 }
 
 impl Terminal {
     fn open(site: &Site) -> Self {
-        let pair = native_pty_system()
-            .openpty(PtySize {
-                rows: 24,
-                cols: 80,
-                ..PtySize::default()
-            })
-            .unwrap();
+        let size = PtySize {
+            rows: ROWS,
+            cols: COLUMNS,
+            ..PtySize::default()
+        };
+        let pty = native_pty_system().openpty(size).unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_landfall"));
         command.cwd(site.path(""));
-        let (child, screen) = (
-            pair.slave.spawn_command(command).unwrap(),
-            Arc::new(Mutex::new(vt100::Parser::new(
-                24.try_into().unwrap(),
-                80.try_into().unwrap(),
-                0,
-            ))),
-        );
-        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), screen.clone());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(length @ 1..) = output.read(&mut buffer) {
-                shared.lock().unwrap().process(&buffer[..length]);
-            }
+        let child = pty.slave.spawn_command(command).unwrap();
+
+        let parser = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
+        let screen = Arc::new(Mutex::new(parser));
+        let output = pty.master.try_clone_reader().unwrap();
+        std::thread::spawn({
+            let screen = screen.clone();
+            move || copy_to_screen(output, &screen)
         });
+        let keyboard = pty.master.take_writer().unwrap();
         Self {
             child,
-            keys: pair.master.take_writer().unwrap(),
+            keyboard,
             screen,
         }
     }
 
-    fn after(&mut self, words: &str, keys: &str) -> &mut Self {
+    fn wait_for(&mut self, words: &str) -> &mut Self {
         wait_for(words, || {
-            self.screen
-                .lock()
-                .unwrap()
-                .screen()
-                .contents()
-                .contains(words)
+            let parser = self.screen.lock().unwrap();
+            parser.screen().contents().contains(words)
         });
-        self.keys.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn ends_restored(&mut self) {
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn check_ends_restored(&mut self) {
         assert!(self.child.wait().unwrap().success());
         wait_for("the terminal to be given back", || {
             let parser = self.screen.lock().unwrap();
@@ -70,45 +67,47 @@ impl Terminal {
     }
 }
 
+fn copy_to_screen(mut output: impl Read, screen: &Mutex<vt100::Parser>) {
+    let mut buffer = [0; 4096];
+    while let Ok(length @ 1..) = output.read(&mut buffer) {
+        screen.lock().unwrap().process(&buffer[..length]);
+    }
+}
+
+fn check_signal_gives_the_terminal_back(signal: &str) {
+    let site = Site::new();
+    let mut terminal = Terminal::open(&site);
+    terminal.wait_for("Nothing is waiting");
+    let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
+    let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(status.success());
+    terminal.check_ends_restored();
+}
+
 #[test]
 fn a_file_lands_and_goes_from_the_list_to_the_archive() {
     let site = Site::new();
     site.entry(ID_AND_N, "");
     let mut terminal = Terminal::open(&site);
-    terminal.after("Nothing is waiting", "");
+    terminal.wait_for("Nothing is waiting");
     site.land("data.csv", "id,n\n1,5\n2,x\n");
+    terminal.wait_for("1 would be rejected").press("s");
     terminal
-        .after("1 would be rejected", "s")
-        .after("2 read = 1 staged + 1 rejected", "c")
-        .after("adds 1 row; 1 rejected", "y")
-        .after("data.csv committed", "q")
-        .ends_restored();
-    assert_eq!(
-        (site.data("id, n"), site.archived()),
-        (
-            vec!["1|5".to_owned()],
-            vec!["data.csv".to_owned(), "data.load-1.rejects.csv".to_owned()]
-        )
-    );
+        .wait_for("2 read = 1 staged + 1 rejected")
+        .press("c");
+    terminal.wait_for("adds 1 row; 1 rejected").press("y");
+    terminal.wait_for("data.csv committed").press("q");
+    terminal.check_ends_restored();
+    assert_eq!(site.data("id, n"), ["1|5"]);
+    assert_eq!(site.archived(), ["data.csv", "data.load-1.rejects.csv"]);
 }
 
 #[test]
-fn a_signal_gives_the_terminal_back() {
-    for name in ["TERM", "HUP"] {
-        let site = Site::new();
-        let mut terminal = Terminal::open(&site);
-        let id = terminal
-            .after("Nothing is waiting", "")
-            .child
-            .process_id()
-            .unwrap();
-        assert!(
-            std::process::Command::new("sh")
-                .args(["-c", &format!("kill -{name} {id}")])
-                .status()
-                .unwrap()
-                .success()
-        );
-        terminal.ends_restored();
-    }
+fn a_request_to_terminate_gives_the_terminal_back() {
+    check_signal_gives_the_terminal_back("TERM");
+}
+
+#[test]
+fn a_hangup_gives_the_terminal_back() {
+    check_signal_gives_the_terminal_back("HUP");
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::load::Consent;
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -182,9 +183,9 @@ pub struct OneFile {
     pub part: Option<String>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct Files {
-    /// From anywhere [default: all that are waiting, in name order]
+    /// From anywhere [default: all that are waiting, in the order of their names and dates]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Use this entry, whatever the files' names
@@ -209,4 +210,14 @@ pub struct ConsentFlags {
     /// Load a duplicate or a resend all the same
     #[arg(long)]
     pub again: bool,
+}
+
+impl From<&ConsentFlags> for Consent {
+    fn from(flags: &ConsentFlags) -> Self {
+        Self {
+            rejects: flags.accept_rejects,
+            again: flags.again,
+            shown: Vec::new(),
+        }
+    }
 }

@@ -4,85 +4,56 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::words::{shorten, visible};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
-pub struct Output {
+const BAR_STEPS: u64 = 1000;
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+const BAR_NAME_WIDTH: usize = 24;
+const COLUMN_GAP: usize = 2;
+
+pub(super) struct Output {
     pub json: bool,
-    stdout: BufWriter<io::Stdout>,
-    bar: ProgressBar,
     /// Whoever read stdout has gone. Loads go on; listings may stop.
     pub is_closed: bool,
-}
-
-pub fn complain(message: &str) {
-    _ = writeln!(io::stderr(), "landfall: {}", visible(message));
+    stdout: BufWriter<io::Stdout>,
+    bar: ProgressBar,
 }
 
 impl Output {
     pub fn new(json: bool, progress: &Progress) -> Self {
-        let bar = if io::stderr().is_terminal() {
-            ProgressBar::new(1000)
-        } else {
-            ProgressBar::hidden()
-        };
-        if let Some(style) =
-            ProgressStyle::with_template("{prefix:.bold} {bar:20.cyan/dim} {wide_msg}")
-                .ok()
-                .filter(|_| !bar.is_hidden())
-        {
-            bar.set_style(style);
-            let (bar, progress) = (bar.clone(), progress.clone());
-            std::thread::spawn(move || {
-                while !bar.is_finished() {
-                    std::thread::sleep(Duration::from_millis(100));
-                    let sample = progress.sample();
-                    if !sample.file.is_empty() && !bar.is_finished() {
-                        bar.set_prefix(visible(&shorten(&sample.file, 24)).into_owned());
-                        bar.set_message(visible(&sample.summary()).into_owned());
-                        bar.set_position((sample.fraction() * 1000.0) as u64);
-                    }
-                }
-            });
-        }
         Self {
             json,
-            stdout: BufWriter::new(io::stdout()),
-            bar,
             is_closed: false,
+            stdout: BufWriter::new(io::stdout()),
+            bar: start_bar(progress.clone()),
         }
     }
 
     /// One thing, as JSON or as a line of text.
-    pub fn report(
-        &mut self,
-        value: &impl serde::Serialize,
-        text: impl FnOnce() -> String,
-    ) -> Result<()> {
+    pub fn report(&mut self, value: &impl Serialize, text: &str) -> Result<()> {
         if self.json {
             self.object(value)
         } else {
-            self.line(&text())
+            self.line(text)
         }
     }
 
-    pub fn object(&mut self, value: &impl serde::Serialize) -> Result<()> {
-        let text = serde_json::to_string(value).map_err(|error| Error::Setup(error.to_string()))?;
-        // JSON leaves the C1 controls bare, and some terminals obey them.
-        let escape = |c: char| {
-            if c.is_control() {
-                format!("\\u{:04x}", c as u32)
+    pub fn object(&mut self, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string(value).map_err(|error| Error::Setup(error.to_string()))?;
+        let mut line = String::with_capacity(json.len() + 1);
+        for character in json.chars() {
+            // JSON leaves the C1 controls bare, and some terminals obey them.
+            if character.is_control() {
+                line += &format!("\\u{:04x}", character as u32);
             } else {
-                c.into()
+                line.push(character);
             }
-        };
-        let text = if text.contains(char::is_control) {
-            text.chars().map(escape).collect()
-        } else {
-            text
-        };
-        self.exact(format!("{text}\n").as_bytes())
+        }
+        line.push('\n');
+        self.exact(line.as_bytes())
     }
 
     pub fn line(&mut self, text: &str) -> Result<()> {
@@ -94,47 +65,45 @@ impl Output {
     }
 
     /// Columns as wide as their cells.
-    pub fn table(&mut self, headings: &[&str], rows: Vec<Vec<String>>) -> Result<()> {
-        let headings = headings
-            .iter()
-            .map(|heading| (*heading).to_owned())
-            .collect();
-        let rows: Vec<Vec<String>> = [headings]
-            .into_iter()
-            .chain(rows)
-            .map(|row: Vec<String>| row.iter().map(|cell| visible(cell).into_owned()).collect())
-            .collect();
-        let width = |column: usize| {
-            rows.iter()
-                .filter(|row| column + 1 < row.len())
-                .map(|row| row[column].width())
-                .max()
-                .unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
-            .map(width)
-            .collect();
-        rows.iter().try_for_each(|row| {
-            self.line(
-                &row.iter()
-                    .zip(&widths)
-                    .map(|(cell, width)| padded(cell, width + 2))
-                    .collect::<String>(),
-            )
-        })
+    pub fn table(&mut self, headings: &[&str], rows: &[Vec<String>]) -> Result<()> {
+        let headings: Vec<String> = headings.iter().map(|heading| heading.to_string()).collect();
+        let all_rows = || std::iter::once(&headings).chain(rows);
+        let mut widths: Vec<usize> = Vec::new();
+        for row in all_rows() {
+            widths.resize(widths.len().max(row.len()), 0);
+            // Nothing follows a row's last cell, so it may be as long as it likes.
+            for (width, cell) in widths.iter_mut().zip(&row[..row.len().saturating_sub(1)]) {
+                *width = (*width).max(visible(cell).width());
+            }
+        }
+        for row in all_rows() {
+            self.row(row, &widths)?;
+        }
+        Ok(())
+    }
+
+    /// One row of a table whose columns have `widths`.
+    pub fn row(&mut self, cells: &[impl AsRef<str>], widths: &[usize]) -> Result<()> {
+        let mut line = String::new();
+        for (cell, width) in cells.iter().zip(widths) {
+            let cell = visible(cell.as_ref());
+            line += &cell;
+            line += &" ".repeat(width.saturating_sub(cell.width()) + COLUMN_GAP);
+        }
+        self.line(&line)
     }
 
     pub fn exact(&mut self, bytes: &[u8]) -> Result<()> {
         let written = self.stdout.write_all(bytes);
-        self.note(written)
+        self.check(written)
     }
 
     pub fn flush(&mut self) -> Result<()> {
         let flushed = self.bar.suspend(|| self.stdout.flush());
-        self.note(flushed)
+        self.check(flushed)
     }
 
-    /// Before a listing, which the bar would write over.
+    /// Comes before a listing, which the bar would write over.
     pub fn hide_progress(&self) {
         self.bar.finish_and_clear();
     }
@@ -144,21 +113,45 @@ impl Output {
         self.flush()
     }
 
-    fn note(&mut self, written: io::Result<()>) -> Result<()> {
-        self.is_closed |= written.is_err();
-        written.or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                Ok(())
-            } else {
-                Err(Error::Setup(format!("cannot write the output: {error}")))
-            }
-        })
+    fn check(&mut self, written: io::Result<()>) -> Result<()> {
+        let Err(error) = written else {
+            return Ok(());
+        };
+        self.is_closed = true;
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Ok(());
+        }
+        Err(Error::Setup(format!("cannot write the output: {error}")))
     }
 }
 
-pub fn padded(text: &str, width: usize) -> String {
-    format!(
-        "{text}{}",
-        " ".repeat(width.saturating_sub(text.width()).max(2))
-    )
+pub(super) fn complain(message: &str) {
+    // `eprintln!` would panic if stderr is closed.
+    writeln!(io::stderr(), "landfall: {}", visible(message)).ok();
+}
+
+fn start_bar(progress: Progress) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix:.bold} {bar:20.cyan/dim} {wide_msg}");
+    let bar = match style {
+        Ok(style) if io::stderr().is_terminal() => ProgressBar::new(BAR_STEPS).with_style(style),
+        _ => return ProgressBar::hidden(),
+    };
+    let shown = bar.clone();
+    std::thread::spawn(move || follow(&progress, &shown));
+    bar
+}
+
+fn follow(progress: &Progress, bar: &ProgressBar) {
+    loop {
+        std::thread::sleep(BAR_INTERVAL);
+        if bar.is_finished() {
+            return;
+        }
+        let sample = progress.sample();
+        if !sample.file.is_empty() {
+            bar.set_prefix(visible(&shorten(&sample.file, BAR_NAME_WIDTH)).into_owned());
+            bar.set_message(visible(&sample.summary()).into_owned());
+            bar.set_position((sample.fraction() * BAR_STEPS as f64) as u64);
+        }
+    }
 }

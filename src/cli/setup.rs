@@ -1,146 +1,117 @@
-//! Commands that set things up: the console, the demo, `init`, `doctor` and `sql --setup`.
+//! Commands that set things up: the console, `demo`, `init`, `doctor`, `completions` and `man`.
 
-use super::Context;
+use super::args::Cli;
+use super::invocation::{Invocation, password_from_environment};
 use crate::config::{self, Config, Database};
 use crate::error::{Error, Result};
-use crate::ledger;
-use crate::load::{Session, doctor};
-use crate::target::sql_server::{self, Address, Login};
-use crate::target::{self, Access};
-use secrecy::SecretString;
-use std::io::{IsTerminal, Write};
+use crate::load::{self, Access};
+use crate::words::{plural, suggestion};
+use clap::CommandFactory;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-pub(super) fn console(
-    config: Config,
-    folder: Option<PathBuf>,
-    password: Option<SecretString>,
-) -> Result<bool> {
-    if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir()) {
-        let command = <super::Cli as clap::CommandFactory>::command();
-        let nearest = crate::words::suggestion(
-            &folder.to_string_lossy(),
-            command.get_subcommands().map(|command| command.get_name()),
-        );
-        return Err(Error::Setup(format!(
-            "{} is neither a folder nor a command{nearest}",
-            folder.display()
-        )));
+pub(super) fn console(mut config: Config, folder: Option<PathBuf>) -> Result<()> {
+    if let Some(folder) = folder {
+        if !folder.is_dir() {
+            return Err(neither_folder_nor_command(&folder));
+        }
+        config = config.with_landing(folder);
     }
     if !std::io::stdin().is_terminal() || !std::io::stdout().is_terminal() {
         return Err(Error::Setup(
             "the console needs a terminal; `landfall --help` lists the commands that do not".into(),
         ));
     }
-    crate::console::run(
-        folder.map_or(config.clone(), |folder| config.with_landing(folder)),
-        password,
-    )
-    .map(|()| false)
+    crate::console::run(config, password_from_environment())
 }
 
-pub(super) fn demo(dir: Option<PathBuf>, no_console: bool, read_only: bool) -> Result<bool> {
-    let mut temporary = None;
-    let dir = match dir {
-        Some(dir) => dir,
+pub(super) fn demo(call: &mut Invocation, folder: Option<&Path>, no_console: bool) -> Result<()> {
+    // A temporary folder goes when the console closes.
+    let temporary;
+    let folder = match folder {
+        Some(folder) => folder,
         None => {
             let made = tempfile::Builder::new()
                 .prefix("landfall-demo-")
                 .disable_cleanup(no_console)
                 .tempdir();
-            temporary
-                .insert(made.map_err(|error| Error::setup(&std::env::temp_dir(), error))?)
-                .path()
-                .to_owned()
+            temporary = made.map_err(|error| Error::setup(&std::env::temp_dir(), error))?;
+            temporary.path()
         }
     };
-    let config = crate::demo::write(&dir)?;
+    let config = crate::demo::write(folder)?;
+    call.out.hide_progress();
     if no_console {
-        _ = writeln!(
-            std::io::stdout(),
+        return call.out.line(&format!(
             "The demo is in {}. Run `landfall` there for the console, or `landfall load`.",
-            dir.display()
-        );
-        return Ok(false);
+            folder.display()
+        ));
     }
     console(
         Config {
-            read_only,
+            read_only: call.config.read_only,
             ..config
         },
-        None,
         None,
     )
 }
 
 pub(super) fn init(
-    path: Option<PathBuf>,
-    sql_server: Option<String>,
-    read_only: bool,
-) -> Result<bool> {
-    if read_only {
+    call: &mut Invocation,
+    path: Option<&Path>,
+    sql_server: Option<&str>,
+) -> Result<()> {
+    if call.config.read_only {
         return Err(Error::read_only());
     }
-    sql_server
-        .as_deref()
-        .map(sql_server::check_for_saving)
-        .transpose()?;
-    let path = path.unwrap_or(config::FILE_NAME.into());
-    let config = config::write_new(
-        &path,
-        Path::new("landing"),
-        &sql_server.map_or(Config::default().target, Database::SqlServer),
-    )?;
-    let (path, landing) = (path.display(), config.landing.display());
-    _ = writeln!(
-        std::io::stdout(),
-        "Wrote {path}. `landfall doctor` checks it. Put files in {landing} and run `landfall`."
-    );
-    Ok(false)
+    let mut database = Config::default().target;
+    if let Some(connection) = sql_server {
+        load::check_for_saving(connection)?;
+        database = Database::SqlServer(connection.to_owned());
+    }
+    let path = path.unwrap_or(Path::new(config::FILE_NAME));
+    let config = config::write_new(path, Path::new("landing"), &database)?;
+    call.out.line(&format!(
+        "Wrote {}. `landfall doctor` checks it. Put files in {} and run `landfall`.",
+        path.display(),
+        config.landing.display()
+    ))
 }
 
-impl Context {
-    pub(super) fn doctor(&mut self) -> Result<()> {
-        let session = self.session(Access::Read);
-        let findings = doctor::examine(&self.config, session);
-        for finding in &findings {
-            self.out.report(finding, || {
-                format!(
-                    "{}  {}",
-                    if finding.ok { "ok     " } else { "PROBLEM" },
-                    finding.message
-                )
-            })?;
-        }
-        match findings.iter().filter(|finding| !finding.ok).count() {
-            0 => Ok(()),
-            problems => Err(Error::Setup(crate::words::plural(
-                problems as u64,
-                "problem",
-            ))),
-        }
+pub(super) fn doctor(call: &mut Invocation) -> Result<()> {
+    let loader = call.connect(Access::Read);
+    let mut problems = 0;
+    for finding in load::doctor::examine(&call.config, loader) {
+        let verdict = if finding.ok { "ok" } else { "PROBLEM" };
+        call.out
+            .report(&finding, &format!("{verdict:<7}  {}", finding.message))?;
+        problems += u64::from(!finding.ok);
     }
+    if problems > 0 {
+        return Err(Error::Setup(plural(problems, "problem")));
+    }
+    Ok(())
+}
 
-    pub(super) fn setup_sql(&mut self) -> Result<()> {
-        let mut statements = ledger::setup_statements(target::dialect(&self.config.target));
-        if let Database::SqlServer(connection) = &self.config.target {
-            let user = match Address::parse(connection)?.login {
-                Login::Sql { user } | Login::Windows { user: Some(user) } => user,
-                _ => "the user that runs Landfall".into(),
-            };
-            let tables = Session::own_entries(&self.config)?
-                .all()
-                .iter()
-                .map(|entry| entry.table.clone())
-                .collect::<std::collections::BTreeSet<_>>();
-            statements.extend(sql_server::grants(&user, &Vec::from_iter(tables)));
-        }
-        statements.iter().try_for_each(|sql| {
-            if self.out.json {
-                self.out.object(&serde_json::json!({ "sql": sql }))
-            } else {
-                self.out.lines(&format!("{sql};"))
-            }
-        })
-    }
+pub(super) fn completions(call: &mut Invocation, shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "landfall", &mut script);
+    call.out.exact(&script)
+}
+
+pub(super) fn man(call: &mut Invocation) -> Result<()> {
+    let mut page = Vec::new();
+    let rendered = clap_mangen::Man::new(Cli::command()).render(&mut page);
+    rendered.map_err(|error| Error::Setup(error.to_string()))?;
+    call.out.exact(&page)
+}
+
+fn neither_folder_nor_command(word: &Path) -> Error {
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().map(|command| command.get_name());
+    let nearest = suggestion(&word.to_string_lossy(), commands);
+    Error::Setup(format!(
+        "{} is neither a folder nor a command{nearest}",
+        word.display()
+    ))
 }

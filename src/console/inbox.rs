@@ -47,12 +47,12 @@ impl Inbox<'_> {
                     About::Console | About::Load(_) => entries::announce_saved(saved, requests),
                 }
             }
-            Reply::Report(report, sources) => {
+            Reply::Report(report) => {
                 surveyor.fall_behind();
                 requests.push(Request::Say(describe_report(&report)));
                 screens
                     .files
-                    .take_report(&ticket.about, report, &sources, context, requests);
+                    .take_report(&ticket.about, report, context, requests);
             }
             Reply::WorkEnded(tally, result) => {
                 if let Some(note) = context.activity.end(ticket, tally, result) {

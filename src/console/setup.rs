@@ -35,7 +35,7 @@ pub fn take_text(field: SetUpField, text: &str, requests: &mut Requests) -> Resu
         SetUpField::Connection { landing } => {
             check_for_saving(text).map_err(|problem| problem.to_string())?;
             let target = Database::SqlServer(text.trim().into());
-            match login_without_password(&target) {
+            match login_without_password(&target).map_err(|problem| problem.to_string())? {
                 Some(login) => {
                     let field = Field::SetUp(SetUpField::Password { landing, target });
                     requests.open(password_prompt(&login, field));
@@ -82,7 +82,7 @@ pub fn finish(answers: SetUp, written: Result<Config, Error>, requests: &mut Req
 
 /// Shows why the server turned the last password down, if one was tried.
 pub fn password_dialog(context: &Context, has_tried_one: bool) -> Dialog {
-    let login = login_without_password(&context.config.target);
+    let login = login_without_password(&context.config.target).unwrap_or_default();
     let mut dialog = password_prompt(login.as_deref().unwrap_or("the login"), Field::Password);
     if let Connection::Down(Error::Login(problem)) = &context.connection
         && (has_tried_one || login.is_none())

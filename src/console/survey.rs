@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::control::{ControlFile, Entries};
 use crate::landing::Stamp;
 use crate::ledger::{Load, State};
-use crate::load::{FileState, Item, Look};
+use crate::load::{self, Assessment, Item, Look};
 use crate::source::Source;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -69,8 +69,7 @@ pub struct ListedFile {
     pub label: String,
     /// Its label and its entry's name in lower case, for the filter.
     pub words: String,
-    /// The place among the records of the load that speaks for it.
-    load: Option<usize>,
+    assessment: Assessment,
 }
 
 struct Commit {
@@ -85,22 +84,9 @@ impl Survey {
             commits: commits_by_entry(&records.loads),
             ..Self::default()
         };
-        let mut by_name: HashMap<&str, Vec<&Load>> = HashMap::new();
-        for load in &records.loads {
-            for source in &load.sources {
-                by_name.entry(&source.name).or_default().push(load);
-            }
-        }
-        for (index, item) in listing.items.iter().enumerate() {
-            let named = by_name.get(item.file.name.as_str());
-            let load = named.and_then(|loads| item.load_among(config, loads.iter().copied()));
-            let load = load.and_then(|load| {
-                records
-                    .loads
-                    .binary_search_by_key(&load.id, |load| load.id)
-                    .ok()
-            });
-            let file = ListedFile::new(item.clone(), load);
+        let assessments = load::assess(config, &listing.items, &records.loads);
+        for (index, (item, assessment)) in listing.items.iter().zip(assessments).enumerate() {
+            let file = ListedFile::new(item.clone(), assessment);
             if let Some(entry) = item.entry() {
                 let files = survey.by_entry.entry(entry.name().to_owned());
                 files.or_default().push(index);
@@ -130,11 +116,7 @@ impl Survey {
 
     /// The load that speaks for a file.
     pub fn load_of(&self, file: &ListedFile) -> Option<&Load> {
-        self.records.loads.get(file.load?)
-    }
-
-    pub fn state_of(&self, file: &ListedFile, look: Option<&Look>) -> (FileState, Option<String>) {
-        file.item.state(self.load_of(file), look)
+        self.records.loads.get(file.assessment.load?)
     }
 
     pub fn next_load_id(&self) -> i64 {
@@ -160,7 +142,7 @@ impl Listing {
 }
 
 impl ListedFile {
-    fn new(item: Item, load: Option<usize>) -> Self {
+    fn new(item: Item, assessment: Assessment) -> Self {
         let label = item.label();
         let entry = item.entry().map_or("", |entry| entry.name());
         Self {
@@ -168,7 +150,15 @@ impl ListedFile {
             words: format!("{label} {entry}").to_lowercase(),
             label,
             item,
-            load,
+            assessment,
+        }
+    }
+
+    /// Its state, in the light of its start if that has been looked at.
+    pub fn assessment(&self, look: Option<&Look>) -> Assessment {
+        match look {
+            Some(look) => self.assessment.with_look(look),
+            None => self.assessment.clone(),
         }
     }
 

@@ -1,18 +1,27 @@
-//! The ledger's tables. `docs/ledger.md` describes them; a change to one is a new format version.
+//! The ledger's tables. A change to them needs a new `FORMAT_VERSION` and a migration.
 
 use crate::convert::{Length, SqlType};
 use crate::target::{SqlDialect, joined};
 
-pub const FORMAT_VERSION: i64 = 1;
+pub const FORMAT_VERSION: i64 = 2;
+
+/// A column's name and type.
+pub(super) type Definition = (&'static str, SqlType);
+
+pub(super) struct Index {
+    number: u8,
+    table: &'static str,
+    columns: &'static str,
+}
 
 const NUMBER: SqlType = SqlType::BigInt;
 const WORD: SqlType = SqlType::nvarchar(Length::Of(64));
 const NAME: SqlType = SqlType::nvarchar(Length::Of(400));
-/// The longest that a bulk load can carry safely.
+/// The longest text that a bulk load carries safely.
 const LINE: SqlType = SqlType::nvarchar(Length::Of(2000));
 const LONG: SqlType = SqlType::LONG_TEXT;
 
-const LOADS: [(&str, SqlType); 21] = [
+pub(super) const LOADS: &[Definition] = &[
     ("entry", NAME),
     ("table_name", NAME),
     ("mode", WORD),
@@ -35,7 +44,20 @@ const LOADS: [(&str, SqlType); 21] = [
     ("mends", NUMBER),
     ("detail", LONG),
 ];
-const SOURCES: [(&str, SqlType); 13] = [
+
+pub(super) const LOADS_SINCE_FORMAT_2: &[Definition] = &[
+    ("delivery", LONG),
+    ("is_by_values", NUMBER),
+    ("is_unstaged", NUMBER),
+    ("entry_hash", WORD),
+    ("edited_hash", WORD),
+    ("shown_holds", LONG),
+    ("commit_number", NUMBER),
+    ("is_in_order", NUMBER),
+    ("is_hook_due", NUMBER),
+];
+
+pub(super) const SOURCES: &[Definition] = &[
     ("load_id", NUMBER),
     ("part", NUMBER),
     ("name", LONG),
@@ -50,8 +72,9 @@ const SOURCES: [(&str, SqlType); 13] = [
     ("is_pending", NUMBER),
     ("rejected_lines", LONG),
 ];
+
 /// `number` comes last because a bulk load fills it from each row's place.
-pub(super) const ERRORS: [(&str, SqlType); 12] = [
+pub(super) const ERRORS: &[Definition] = &[
     ("load_id", NUMBER),
     ("part", NUMBER),
     ("line", NUMBER),
@@ -65,7 +88,8 @@ pub(super) const ERRORS: [(&str, SqlType); 12] = [
     ("number_in_group", NUMBER),
     ("number", NUMBER),
 ];
-const CORRECTIONS: [(&str, SqlType); 7] = [
+
+const CORRECTIONS: &[Definition] = &[
     ("hash", WORD),
     ("line", NUMBER),
     ("column_name", NAME),
@@ -75,77 +99,93 @@ const CORRECTIONS: [(&str, SqlType); 7] = [
     ("corrected_at", WORD),
 ];
 
-const INDEXES: [(&str, &str); 7] = [
-    ("loads", "state, table_name"),
-    ("loads", "mends"),
-    ("sources", "name_key"),
-    ("sources", "hash"),
-    ("sources", "is_pending"),
-    ("errors", "load_id, group_number, number_in_group"),
-    ("corrections", "hash"),
+const INDEXES: &[Index] = &[
+    Index::new(1, "loads", "state, table_name"),
+    Index::new(2, "loads", "mends"),
+    Index::new(3, "sources", "name_key"),
+    Index::new(4, "sources", "hash"),
+    Index::new(5, "sources", "is_pending"),
+    Index::new(6, "errors", "load_id, group_number, number_in_group"),
+    Index::new(7, "corrections", "hash"),
 ];
 
-pub(super) fn load_columns() -> impl Iterator<Item = &'static str> {
-    LOADS
-        .iter()
-        .map(|(name, _)| *name)
-        .filter(|name| *name != "detail")
-}
+pub(super) const INDEXES_SINCE_FORMAT_2: &[Index] = &[
+    Index::new(8, "loads", "table_name, commit_number"),
+    Index::new(9, "loads", "table_name, state, commit_number"),
+    Index::new(10, "loads", "is_hook_due"),
+];
 
-pub(super) fn source_columns() -> impl Iterator<Item = &'static str> {
-    SOURCES
-        .iter()
-        .map(|(name, _)| *name)
-        .filter(|name| *name != "rejected_lines")
-}
-
+/// The statements that make an empty ledger.
 pub fn setup_statements(dialect: &dyn SqlDialect) -> Vec<String> {
-    let own = |name: &str| dialect.table(&dialect.own(name));
-    let column = |(name, sql_type): &(&str, SqlType), key: &[&str]| {
-        format!(
-            "{name} {} {}NULL",
-            dialect.type_name(*sql_type),
-            if key.contains(name) { "NOT " } else { "" }
-        )
-    };
-    // A table has a key of its own, or a counter.
-    let create = |name: &str, key: &[&str], columns: &[(&str, SqlType)]| {
-        let columns = joined(columns, ",\n  ", |own| column(own, key));
-        match key {
-            [] => format!(
-                "CREATE TABLE {} (\n  id {},\n  {columns}\n)",
-                own(name),
-                dialect.counter()
-            ),
-            _ => format!(
-                "CREATE TABLE {} (\n  {columns},\n  PRIMARY KEY ({})\n){}",
-                own(name),
-                key.join(", "),
-                dialect.stored_by_key()
-            ),
-        }
-    };
-    let index = |(number, (table, columns)): (usize, &(&str, &str))| {
-        format!(
-            "CREATE INDEX landfall_index_{} ON {} ({columns})",
-            number + 1,
-            own(table)
-        )
-    };
-    let mut statements: Vec<String> = dialect.prepare_ledger().into_iter().collect();
+    let loads = [LOADS, LOADS_SINCE_FORMAT_2].concat();
+    let mut statements = Vec::from_iter(dialect.prepare_ledger());
     statements.extend([
-        create("loads", &[], &LOADS),
-        create("sources", &["load_id", "part"], &SOURCES),
-        create("errors", &["load_id", "number"], &ERRORS),
+        create_numbered(dialect, "loads", &loads),
+        create_keyed(dialect, "sources", SOURCES, &["load_id", "part"]),
+        create_keyed(dialect, "errors", ERRORS, &["load_id", "number"]),
+        create_numbered(dialect, "corrections", CORRECTIONS),
+        create_keyed(dialect, "format", &[("version", NUMBER)], &["version"]),
     ]);
-    statements.extend([
-        create("corrections", &[], &CORRECTIONS),
-        create("format", &["version"], &[("version", NUMBER)]),
-    ]);
-    statements.extend(INDEXES.iter().enumerate().map(index));
+    for index in INDEXES.iter().chain(INDEXES_SINCE_FORMAT_2) {
+        statements.push(index.create(dialect));
+    }
+    let format = quoted(dialect, "format");
     statements.push(format!(
-        "INSERT INTO {} (version) VALUES ({FORMAT_VERSION})",
-        own("format")
+        "INSERT INTO {format} (version) VALUES ({FORMAT_VERSION})"
     ));
     statements
+}
+
+impl Index {
+    const fn new(number: u8, table: &'static str, columns: &'static str) -> Self {
+        Self {
+            number,
+            table,
+            columns,
+        }
+    }
+
+    pub fn create(&self, dialect: &dyn SqlDialect) -> String {
+        let table = quoted(dialect, self.table);
+        format!(
+            "CREATE INDEX landfall_index_{} ON {table} ({})",
+            self.number, self.columns
+        )
+    }
+}
+
+/// A column as CREATE TABLE has it. Only those of the primary `key` are NOT NULL.
+pub(super) fn spelled(dialect: &dyn SqlDialect, column: &Definition, key: &[&str]) -> String {
+    let (name, sql_type) = column;
+    let null = if key.contains(name) {
+        "NOT NULL"
+    } else {
+        "NULL"
+    };
+    format!("{name} {} {null}", dialect.type_name(*sql_type))
+}
+
+fn quoted(dialect: &dyn SqlDialect, table: &str) -> String {
+    dialect.table(&dialect.own(table))
+}
+
+/// A table whose key is an `id` that counts up by itself.
+fn create_numbered(dialect: &dyn SqlDialect, table: &str, columns: &[Definition]) -> String {
+    let table = quoted(dialect, table);
+    let counter = dialect.counter();
+    let columns = joined(columns, ",\n  ", |column| spelled(dialect, column, &[]));
+    format!("CREATE TABLE {table} (\n  id {counter},\n  {columns}\n)")
+}
+
+fn create_keyed(
+    dialect: &dyn SqlDialect,
+    table: &str,
+    columns: &[Definition],
+    key: &[&str],
+) -> String {
+    let table = quoted(dialect, table);
+    let columns = joined(columns, ",\n  ", |column| spelled(dialect, column, key));
+    let key = key.join(", ");
+    let storage = dialect.stored_by_key();
+    format!("CREATE TABLE {table} (\n  {columns},\n  PRIMARY KEY ({key})\n){storage}")
 }

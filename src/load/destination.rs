@@ -1,19 +1,16 @@
-//! What a load needs to know of its destination beyond the plan.
+//! Where an entry's rows go, and whether that is still as a staged load found it.
 
-use crate::config::{Config, Database};
+use super::context::Context;
+use crate::config::Config;
 use crate::control::{Entry, Mode};
 use crate::convert::SqlType;
 use crate::error::Result;
 use crate::ledger::Detail;
-use crate::plan::{Destination, Form, Table};
-use crate::target;
+use crate::plan::{Destination, StagedColumn, Table};
+use crate::target::{self, Target};
 
 /// For when there is no database to ask.
 pub fn unknown_destination(config: &Config) -> Destination {
-    let form: fn(SqlType) -> Form = match config.target {
-        Database::Sqlite(_) => |sql_type| sqlite().form(sql_type),
-        Database::SqlServer(_) => |sql_type| sql_server().form(sql_type),
-    };
     Destination {
         name: Default::default(),
         table: None,
@@ -22,7 +19,7 @@ pub fn unknown_destination(config: &Config) -> Destination {
         settled: Default::default(),
         settled_under: None,
         date_order: config.date_order,
-        form,
+        form: target::form_of(&config.target),
     }
 }
 
@@ -34,37 +31,60 @@ pub fn widening(
     column: &str,
     to: SqlType,
 ) -> Option<Result<String>> {
-    if entry.mode == Mode::Recreate {
+    let table = kept_table(destination.table.as_ref(), entry)?;
+    let column = table.column(column)?;
+    let from = column.sql_type?;
+    if !to.holds(from) || from.holds(to) {
         return None;
     }
-    let table = destination.table.as_ref()?;
-    let own = table.column(column)?;
-    let old = own.sql_type?;
-    if !to.holds(old) || old.holds(to) {
-        return None;
-    }
-    Some(target::dialect(&config.target).widen(table, own, to))
+    Some(target::dialect(&config.target).widen(table, column, to))
 }
 
-/// Whether what a load checked its cells against still holds. A table made since may be just the one it would have made.
-pub(crate) fn still_fits(table: Option<&Table>, detail: &Detail) -> bool {
-    let takes_all = |table: &Table| {
-        detail.staging.columns.iter().all(|own| {
-            table
-                .column(&own.name)
-                .is_some_and(|column| column.fits(own))
-        })
+/// What the database and the entry's earlier loads have to say about its next file.
+pub(super) fn destination(
+    context: &Context,
+    target: &mut dyn Target,
+    entry: &Entry,
+) -> Result<Destination> {
+    let mut destination = unknown_destination(&context.config);
+    destination.name = target.resolve(&entry.table)?;
+    destination.table = target.describe(&destination.name)?;
+    destination.charset = target.charset();
+    if entry.keep_raw {
+        destination.raw_table = target.describe(&destination.name.raw())?;
+    }
+    let loads = context.ledger.loads(target);
+    if let Some(last) = loads.last_detail(&destination.name.key(), entry.name())? {
+        let delimiter = last
+            .layouts
+            .first()
+            .and_then(|layout| layout.dialect.delimiter());
+        destination.settled_under = delimiter.map(String::from);
+        destination.settled = last.conventions;
+    }
+    Ok(destination)
+}
+
+/// Whether `table` is what a load checked its cells against.
+pub(super) fn still_fits(table: Option<&Table>, entry: &Entry, detail: &Detail) -> bool {
+    if shape(table, entry) == detail.table_shape {
+        return true;
+    }
+    // A table that was made since may be just the one that this load would have made.
+    let Some(table) = table else {
+        return false;
     };
-    shape(table, &detail.entry) == detail.table_shape
-        || (detail.table_shape.is_empty() && table.is_some_and(takes_all))
+    let takes = |staged: &StagedColumn| {
+        let column = table.column(&staged.name);
+        column.is_some_and(|column| column.fits(staged))
+    };
+    detail.table_shape.is_empty() && detail.staging.columns.iter().all(takes)
 }
 
-/// Changes whenever a column does.
-pub(crate) fn shape(table: Option<&Table>, entry: &Entry) -> String {
+/// Changes whenever a column does. The ledger stores it.
+pub(super) fn shape(table: Option<&Table>, entry: &Entry) -> String {
     let mut shape = String::new();
-    if let Some(table) = table
-        && entry.mode != Mode::Recreate
-    {
+    if let Some(table) = kept_table(table, entry) {
         for column in &table.columns {
             let name = column.name.to_lowercase();
             let sql_type = column.sql_type.map_or("any".into(), String::from);
@@ -74,17 +94,10 @@ pub(crate) fn shape(table: Option<&Table>, entry: &Entry) -> String {
     shape
 }
 
-pub(super) fn dialect_of(destination: &Destination) -> &'static dyn target::SqlDialect {
-    match (destination.form)(SqlType::Int) {
-        Form::Number => sqlite(),
-        Form::Native | Form::Spelled => sql_server(),
+/// The table, unless the entry makes it anew.
+pub(super) fn kept_table<'a>(table: Option<&'a Table>, entry: &Entry) -> Option<&'a Table> {
+    match entry.mode {
+        Mode::Recreate => None,
+        Mode::Append | Mode::Replace | Mode::Merge => table,
     }
-}
-
-fn sqlite() -> &'static dyn target::SqlDialect {
-    target::dialect(&Database::Sqlite(Default::default()))
-}
-
-fn sql_server() -> &'static dyn target::SqlDialect {
-    target::dialect(&Database::SqlServer(String::new()))
 }

@@ -1,85 +1,99 @@
 //! Drafts entries for all the files that have none, and saves them in one go.
 
-use super::{Item, Outcome, Report, Status};
+use super::inbox::{Item, Status, entry_for};
+use super::run::{Outcome, Report};
 use crate::analysis::draft::draft;
 use crate::config::Config;
 use crate::control::file::Editor;
-use crate::control::{Entries, Entry, Match};
+use crate::control::{ControlFile, Entries, Entry, Match};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use std::sync::Arc;
 
 /// Returns a report on each file that is left without an entry.
-pub fn draft_unmatched(
+pub(super) fn draft_unmatched(
     config: &Config,
     entries: &Entries,
     items: &[Item],
     progress: &Progress,
 ) -> Result<Vec<Report>> {
-    let (mut all, mut matcher) = (entries.all().to_vec(), GrowingEntries::default());
-    let (mut drafted, mut held) = (Vec::new(), Vec::new());
-    let mut hold = |item: &Item, problem: Error| {
-        if problem.stops_the_run() {
-            return Err(problem);
-        }
-        held.push(Report::new(
-            item.label(),
-            Outcome::Held,
-            problem.to_string(),
-        ));
-        Ok(())
-    };
-    for item in items
-        .iter()
-        .filter(|item| item.status == Status::Ready && item.matched == Match::None)
-    {
-        if matcher.matches(item) {
+    let mut all_entries = entries.all().to_vec();
+    let mut new_entries = GrowingEntries::default();
+    let mut drafted_items = Vec::new();
+    let mut reports = Vec::new();
+    for item in items {
+        if item.status != Status::Ready || item.matched != Match::None || new_entries.matches(item)
+        {
             continue;
         }
         progress.start(&item.label(), "drafting", item.file.stamp.size);
-        match draft(&item.source(), &Entry::default(), &all, progress) {
+        match draft(&item.source(), &Entry::default(), &all_entries, progress) {
             Ok(entry) => {
-                all.push(Arc::new(entry.clone()));
-                matcher.push(entry.clone())?;
-                drafted.push((item, entry));
+                all_entries.push(Arc::new(entry.clone()));
+                new_entries.push(entry)?;
+                drafted_items.push(item);
             }
-            Err(problem) => hold(item, problem)?,
+            Err(problem) => reports.push(held(item, problem)?),
         }
     }
-    let save = || {
-        let mut editor = Editor::open(&config.control)?;
-        let outcomes: Vec<_> = drafted
-            .iter()
-            .map(|(_, entry)| editor.put(None, entry).err())
-            .collect();
-        editor.save().map(|()| outcomes)
+
+    let drafts = &all_entries[entries.all().len()..];
+    if drafts.is_empty() {
+        return Ok(reports);
+    }
+    let problems = match save_all(config, drafts) {
+        Ok(problems) => problems,
+        Err(problem) => vec![Some(problem); drafts.len()],
     };
-    if !drafted.is_empty() {
-        let problems = save().unwrap_or_else(|problem| vec![Some(problem); drafted.len()]);
-        for ((item, _), problem) in drafted.iter().zip(problems) {
-            problem.map_or(Ok(()), |problem| hold(item, problem))?;
+    for (item, problem) in drafted_items.into_iter().zip(problems) {
+        if let Some(problem) = problem {
+            reports.push(held(item, problem)?);
         }
     }
-    Ok(held)
+    Ok(reports)
+}
+
+/// Returns, for each draft, why it was not saved.
+fn save_all(config: &Config, drafts: &[Arc<Entry>]) -> Result<Vec<Option<Error>>> {
+    let mut editor = Editor::open(&config.control)?;
+    let problems = drafts
+        .iter()
+        .map(|draft| editor.put(None, draft).err())
+        .collect();
+    editor.save()?;
+    Ok(problems)
+}
+
+fn held(item: &Item, problem: Error) -> Result<Report> {
+    if problem.stops_the_run() {
+        return Err(problem);
+    }
+    let items = std::slice::from_ref(item);
+    Ok(Report::of_items(items, Outcome::Held, problem.to_string()))
 }
 
 /// Sets of doubling size, so that adding an entry does not compile every pattern again.
 #[derive(Default)]
-struct GrowingEntries(Vec<Entries>);
+struct GrowingEntries {
+    sets: Vec<Entries>,
+}
 
 impl GrowingEntries {
     fn push(&mut self, entry: Entry) -> Result<()> {
-        let mut merged = vec![entry];
-        while let Some(smaller) = self.0.pop_if(|last| last.all().len() <= merged.len()) {
-            merged.extend(smaller.all().iter().map(|entry| Entry::clone(entry)));
+        let mut entries = vec![entry];
+        while let Some(smaller) = self.sets.pop_if(|last| last.all().len() <= entries.len()) {
+            entries.extend(smaller.all().iter().map(|entry| Entry::clone(entry)));
         }
-        Entries::new(merged.into_iter().map(Ok).collect(), Vec::new(), Vec::new())
-            .map(|entries| self.0.push(entries))
+        let file = ControlFile {
+            entries,
+            slips: Vec::new(),
+        };
+        self.sets.push(Entries::new(file, Vec::new(), Vec::new())?);
+        Ok(())
     }
 
     fn matches(&self, item: &Item) -> bool {
-        self.0
-            .iter()
-            .any(|entries| item.matched_by(entries) != Match::None)
+        let mut sets = self.sets.iter();
+        sets.any(|set| entry_for(set, &item.file.name, item.inside.as_ref()) != Match::None)
     }
 }

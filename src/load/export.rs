@@ -1,41 +1,43 @@
 //! A load's errors as CSV that is safe to open in a spreadsheet.
 
-use super::Session;
+use super::context::Context;
 use crate::error::{Error, Result};
-use crate::ledger::Load;
+use crate::ledger::{Load, LoadSource};
+use crate::target::Target;
 use crate::words::spreadsheet_safe;
 
-pub fn export_errors(
-    session: &mut Session,
+const HEADINGS: [&str; 6] = ["file", "line", "column", "value", "expected", "reason"];
+
+/// `out` gets one line at a time.
+pub(super) fn export_errors(
+    context: &Context,
+    target: &mut dyn Target,
     load: &Load,
     out: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let mut write = |cells: [&str; 6]| {
-        // A spreadsheet that splits on semicolons would otherwise find new cells inside a value.
-        let mut writer = csv::WriterBuilder::new()
-            .buffer_capacity(256)
-            .quote_style(csv::QuoteStyle::NonNumeric)
-            .from_writer(Vec::new());
-        let line = writer
-            .write_record(cells.map(spreadsheet_safe))
-            .ok()
-            .and_then(|()| writer.into_inner().ok());
-        out(&line.ok_or_else(|| Error::Refused("an error could not be written as CSV".into()))?)
-    };
-    write(["file", "line", "column", "value", "expected", "reason"])?;
-    let files: Vec<String> = load.sources.iter().map(|source| source.label()).collect();
-    session.ledger.each_error(load.id, |error| {
-        let (file, column) = (
+    out(&csv_line(HEADINGS)?)?;
+    let files: Vec<String> = load.sources.iter().map(LoadSource::label).collect();
+    context.ledger.errors(target).each(load.id, |error| {
+        out(&csv_line([
             files.get(error.part).map_or("", String::as_str),
-            error.column.as_deref().unwrap_or(""),
-        );
-        write([
-            file,
             &error.line.to_string(),
-            column,
+            error.column.as_deref().unwrap_or(""),
             &error.value,
             error.expected.as_deref().unwrap_or(""),
             &error.reason,
-        ])
+        ])?)
     })
+}
+
+fn csv_line(cells: [&str; 6]) -> Result<Vec<u8>> {
+    // Unquoted, a value would fall apart in a spreadsheet that splits on semicolons.
+    let mut writer = csv::WriterBuilder::new()
+        .buffer_capacity(256)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::new());
+    let failed = || Error::Refused("an error could not be written as CSV".into());
+    writer
+        .write_record(cells.map(spreadsheet_safe))
+        .map_err(|_| failed())?;
+    writer.into_inner().map_err(|_| failed())
 }

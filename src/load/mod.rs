@@ -1,49 +1,41 @@
-//! The life of a file: survey, plan, stage, review, commit, archive. Knows no terminal and no SQL.
+//! The life of a file: it waits, is staged, reviewed, committed and archived.
+//!
+//! Both faces go through [`Loader`]. This module knows no terminal, no SQL and no engine.
 
-mod ahead;
 mod archive;
+mod claims;
+mod closing;
 mod commit;
+mod context;
 mod destination;
 pub mod doctor;
 mod drafts;
+mod entries;
 mod export;
-mod findings;
-mod hooks;
-mod item;
-mod jobs;
-mod rejects;
-mod reload;
-mod report;
-mod review;
+mod inbox;
+mod loader;
+mod policy;
+mod prune;
+mod retry;
 mod run;
-mod session;
 mod stage;
-mod state;
 mod statements;
 mod watcher;
-mod write;
 
-pub use crate::plan::{Checked, Destination, Failed, Plan, Planned, check, measure, view};
+pub use crate::target::{
+    Access, PASSWORD_VARIABLE, check_for_saving, label as database_label, login_without_password,
+};
+pub use commit::{Goal, Review, Undone};
 pub use destination::{unknown_destination, widening};
-pub use drafts::draft_unmatched;
-pub use export::export_errors;
-pub use item::{Item, Status};
-pub use report::{Outcome, Report};
-pub use review::{Consent, Hold, Review, content_holds};
-pub use run::Goal;
-pub use session::Session;
-pub use stage::{Request, fingerprint};
-pub use state::{FileState, Look};
-pub use statements::statements;
-pub use watcher::{Folder, Watcher};
-
-pub use crate::target::sql_server::{PASSWORD_VARIABLE, check_for_saving};
-pub use crate::target::{Access, label as database_label};
-
-pub fn login_without_password(database: &crate::config::Database) -> Option<String> {
-    let crate::config::Database::SqlServer(connection) = database else {
-        return None;
-    };
-    let address = crate::target::sql_server::Address::parse(connection).ok()?;
-    address.lacks_password_for().map(String::from)
-}
+pub use entries::{file_entries, fingerprint, refuse_slips};
+pub use inbox::{
+    Assessment, FileState, Folder, Item, Look, Status, Wait, assess, is_source_of, items_of, list,
+    look_at_all, named, source_of, trace_rejects,
+};
+pub use loader::{CellCorrection, Loader};
+pub use policy::content::content_holds;
+pub use policy::{Consent, Hold};
+pub use prune::Pruned;
+pub use run::{Outcome, Report};
+pub use statements::{StatementGroup, checks_that_need_staging, setup_statements, statements};
+pub use watcher::Watcher;

@@ -5,7 +5,9 @@ use super::sql_server::{self, Address, SqlServer, TSql};
 use super::sqlite::{Sqlite, SqliteSql};
 use super::traits::{Access, Target};
 use crate::config::Database;
+use crate::convert::SqlType;
 use crate::error::Result;
+use crate::plan::Form;
 use crate::progress::Progress;
 use secrecy::SecretString;
 
@@ -39,6 +41,14 @@ pub fn dialect(database: &Database) -> &'static dyn SqlDialect {
     match database {
         Database::Sqlite(_) => &SqliteSql,
         Database::SqlServer(_) => &TSql,
+    }
+}
+
+/// How the values of each type travel to the database.
+pub fn form_of(database: &Database) -> fn(SqlType) -> Form {
+    match database {
+        Database::Sqlite(_) => |sql_type| SqliteSql.form(sql_type),
+        Database::SqlServer(_) => |sql_type| TSql.form(sql_type),
     }
 }
 

@@ -18,7 +18,7 @@ mod traits;
 mod transaction;
 
 pub use dialect::{SqlDialect, Transfer};
-pub use engines::{dialect, grants, label, login_without_password, open};
+pub use engines::{dialect, form_of, grants, label, login_without_password, open};
 pub use row::{ColumnKey, Datum, Row};
 pub(crate) use sql::joined;
 pub use sql_server::{PASSWORD_VARIABLE, TOKEN_VARIABLE, check_for_saving};

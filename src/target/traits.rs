@@ -24,6 +24,11 @@ pub enum Access {
 pub trait Connection {
     fn dialect(&self) -> &'static dyn SqlDialect;
 
+    /// Opens the connection now, if it is one that opens at its first use.
+    fn connect(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Statements will show their waits in `progress` and stop when it is cancelled.
     /// Returns the one that they reported to before.
     fn report_to(&mut self, progress: Progress) -> Progress;

@@ -27,14 +27,6 @@ impl<'a> Transaction<'a> {
         self.is_open = false;
         Ok(())
     }
-
-    /// For a caller that begins and ends the transaction by hand.
-    pub(crate) fn unguarded(target: &'a mut dyn Target) -> Self {
-        Self {
-            target,
-            is_open: false,
-        }
-    }
 }
 
 impl Drop for Transaction<'_> {

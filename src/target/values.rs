@@ -68,7 +68,7 @@ pub fn distinct(
     by: &[String],
     most: usize,
 ) -> Result<Option<Vec<Vec<String>>>> {
-    if by.is_empty() || change.table.is_none() {
+    if by.is_empty() {
         return Ok(Some(Vec::new()));
     }
     let rows = target.rows(&distinct_query(change, by, most), &[])?;

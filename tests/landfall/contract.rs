@@ -283,9 +283,9 @@ on_both!(a_newer_ledger_is_refused_untouched);
 fn a_newer_ledger_is_refused_untouched(site: &Site) {
     site.entry(ID_AND_N, "");
     site.load("data_1.csv", numbered(1..2));
-    site.sql(&format!("UPDATE {} SET version = 2", site.own("format")));
+    site.sql(&format!("UPDATE {} SET version = 3", site.own("format")));
     site.land("data_2.csv", numbered(2..3));
-    site.says("load", 2, "format version 2");
+    site.says("load", 2, "format version 3");
     assert_eq!(
         (
             site.rows(&format!("SELECT id FROM {}", site.own("loads"))),

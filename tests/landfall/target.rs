@@ -153,12 +153,15 @@ fn the_distinct_values_are_listed_up_to_a_limit(site: &Site) {
     assert_eq!(staged.distinct(1), None);
 }
 
-on_both!(a_table_that_is_not_there_has_no_values);
-fn a_table_that_is_not_there_has_no_values(site: &Site) {
+on_both!(without_a_table_only_the_staged_values_are_there);
+fn without_a_table_only_the_staged_values_are_there(site: &Site) {
     let mut staged = Staged::new(site, "('a', 1)");
     assert_eq!(staged.shrinking(0), []);
     assert_eq!(staged.owners(), Owners::Loads(Vec::new()));
-    assert_eq!(staged.distinct(9), Some(Vec::new()));
+    assert_eq!(
+        staged.distinct(9),
+        Some(vec![vec!["a".to_owned(), "1".to_owned()]])
+    );
 }
 
 /// Each referring table without its schema, and its number of rows.

@@ -5,10 +5,10 @@ use super::reply::SubjectReply;
 use super::worker::Assignment;
 use crate::config::{self, Config};
 use crate::console::survey::{FileElsewhere, Records};
-use crate::control::{ControlFile, Entry};
+use crate::control::Entry;
 use crate::error::{Error, Result};
-use crate::ledger::{Load, LoadSource, State, Which};
-use crate::load::{self, Access, Item, Session};
+use crate::ledger::{Load, LoadSource};
+use crate::load::{self, Access, Item, Loader};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -20,29 +20,23 @@ const HISTORY: u64 = 2_000;
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// `None` if the records are the same as the known ones.
-pub fn read_records(loader: &mut Session, known: &Records) -> Result<Option<Records>> {
+pub fn read_records(loader: &mut Loader, known: &Records) -> Result<Option<Records>> {
     let mut loads = loader.loads_of_waiting_files()?;
-    loads.extend(loader.ledger.loads(Which::Newest(HISTORY))?);
+    loads.extend(loader.history(HISTORY)?);
     loads.sort_by_key(|load| load.id);
     loads.dedup_by_key(|load| load.id);
     let mut elsewhere = Vec::new();
     for load in &loads {
         if load.state.is_open() && load.sources.iter().any(is_elsewhere) {
-            for item in loader.items_of(load).unwrap_or_default() {
+            for item in load::items_of(loader.config(), load).unwrap_or_default() {
                 let entry = load.entry.clone();
                 elsewhere.push(FileElsewhere { item, entry });
             }
         }
     }
-    let is_unfinished = |load: &Load| {
-        load.state == State::Staging || load.sources.iter().any(|source| source.is_pending)
-    };
     let records = Records {
-        entries: ControlFile {
-            entries: loader.database_entries()?,
-            slips: Vec::new(),
-        },
-        has_unfinished_work: loads.iter().any(is_unfinished),
+        entries: loader.database_entries()?,
+        has_unfinished_work: loader.has_unfinished_work()?,
         elsewhere,
         loads,
     };
@@ -52,19 +46,17 @@ pub fn read_records(loader: &mut Session, known: &Records) -> Result<Option<Reco
     Ok(Some(records))
 }
 
-pub fn destination(loader: &mut Session, item: &Item, entry: &Entry) -> Result<SubjectReply> {
+pub fn destination(loader: &mut Loader, item: &Item, entry: &Entry) -> Result<SubjectReply> {
     let destination = loader.destination(entry)?;
     let corrections = loader.corrections_of(item)?;
     Ok(SubjectReply::Destination(destination, corrections))
 }
 
-pub fn export_errors(loader: &mut Session, load: &Load, path: &Path) -> Result<()> {
+pub fn export_errors(loader: &mut Loader, load: &Load, path: &Path) -> Result<()> {
     let failed = |error| Error::file(path, error);
     let mut file = BufWriter::new(File::create_new(path).map_err(failed)?);
     file.write_all(BYTE_ORDER_MARK.as_bytes()).map_err(failed)?;
-    load::export_errors(loader, load, &mut |bytes| {
-        file.write_all(bytes).map_err(failed)
-    })?;
+    loader.export_errors(load, &mut |bytes| file.write_all(bytes).map_err(failed))?;
     file.flush().map_err(failed)
 }
 
@@ -75,7 +67,7 @@ pub fn set_up(answers: &SetUp, assignment: &Assignment) -> Result<Config> {
         ..Config::clone(&assignment.config)
     };
     let password = answers.password.clone().or(assignment.password.clone());
-    Session::open(
+    Loader::open(
         Arc::new(trial),
         password,
         Access::Read,

@@ -5,7 +5,7 @@ use crate::console::survey::{EntrySources, Listing, Records};
 use crate::control::{self, Entries, Match};
 use crate::error::Result;
 use crate::landing::Stamp;
-use crate::load::{Folder, Item};
+use crate::load::{self, Folder, Item};
 use std::path::PathBuf;
 
 /// `None` if the listing is the same as the known one.
@@ -58,10 +58,9 @@ fn read_entries(config: &Config, records: &Records) -> Result<Entries> {
 fn trace_mended_rejects(listing: &mut Listing, records: &Records) {
     for item in &mut listing.items {
         if let Some(id) = item.mends
-            && item.entry().is_none()
             && let Some(load) = records.loads.iter().find(|load| load.id == id)
         {
-            item.matched = entry_named(&listing.entries, &load.entry);
+            load::trace_rejects(item, &listing.entries, load);
         }
     }
 }
@@ -81,7 +80,7 @@ fn files_elsewhere(
     }
     for path in opened {
         // One that has gone is simply not listed.
-        items.extend(Item::named(config, entries, path, None).unwrap_or_default());
+        items.extend(load::named(config, entries, path, None).unwrap_or_default());
     }
     items
 }

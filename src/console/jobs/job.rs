@@ -5,7 +5,7 @@ use crate::config::Database;
 use crate::console::survey::{Listing, Records};
 use crate::control::Entry;
 use crate::ledger::Load;
-use crate::load::{Consent, Item};
+use crate::load::{CellCorrection, Consent, Item};
 use crate::plan::view::{View, Wanted};
 use crate::plan::{Correction, Destination, ErrorGroup};
 use crate::source::Source;
@@ -116,13 +116,9 @@ pub enum Work {
     Undo(Load),
     Correct {
         load: Load,
-        part: usize,
-        correction: Correction,
+        cell: CellCorrection,
     },
-    SetAside {
-        item: Item,
-        open_load: Option<i64>,
-    },
+    SetAside(Item),
 }
 
 /// All that it takes to read a file by an entry.
@@ -179,7 +175,7 @@ impl Job {
 impl Work {
     pub fn about(&self) -> About {
         match self {
-            Self::Stage { item, .. } | Self::SetAside { item, .. } => About::File(item.source()),
+            Self::Stage { item, .. } | Self::SetAside(item) => About::File(item.source()),
             Self::Reload { load, .. } => About::Load(*load),
             Self::Commit { load, .. }
             | Self::Discard(load)
@@ -193,7 +189,7 @@ impl Work {
     pub fn label(&self) -> String {
         match self {
             Self::FinishEarlierRuns => "earlier loads".into(),
-            Self::Stage { item, .. } | Self::SetAside { item, .. } => item.label(),
+            Self::Stage { item, .. } | Self::SetAside(item) => item.label(),
             Self::StageAll { items, .. } => plural(items.len() as u64, "file"),
             Self::Reload { load, .. } => format!("load {load}"),
             Self::CommitAll(loads) => plural(loads.len() as u64, "load"),

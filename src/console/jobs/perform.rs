@@ -97,9 +97,8 @@ pub fn perform(job: Job, assignment: &Assignment, worker: &mut Worker) -> Result
             count,
         } => {
             let range = first as u64..(first + count) as u64;
-            let errors = worker.with_loader(assignment, |loader| {
-                loader.ledger.error_page(load, group, range)
-            })?;
+            let errors =
+                worker.with_loader(assignment, |loader| loader.error_page(load, group, range))?;
             Reply::Review(ReviewReply::Errors { first, errors })
         }
         Job::ReadSurroundings { view, line } => Reply::Review(ReviewReply::Surroundings(
@@ -109,11 +108,9 @@ pub fn perform(job: Job, assignment: &Assignment, worker: &mut Worker) -> Result
             let review = worker.with_loader(assignment, |loader| loader.review(load))?;
             Reply::File(FileReply::ReviewForCommit(review))
         }
-        Job::CheckUndo(load) => Reply::UndoChecked(
-            worker
-                .with_loader(assignment, |loader| loader.undoable(load))?
-                .0,
-        ),
+        Job::CheckUndo(load) => {
+            Reply::UndoChecked(worker.with_loader(assignment, |loader| loader.check_undo(load))?)
+        }
         Job::ListVersions => {
             Reply::Versions(worker.with_loader(assignment, |loader| loader.versions())?)
         }

@@ -5,7 +5,7 @@ use super::reply::{FileReply, Found, LookedAt, Reply, SubjectReply, ViewReply, W
 use super::worker::Assignment;
 use crate::control::Entry;
 use crate::error::Result;
-use crate::load::{self, Item};
+use crate::load::{self, Item, Look};
 use crate::plan::view::{Row, View, Wanted};
 use crate::plan::{self, ErrorGroup, Plan};
 use crate::progress::Progress;
@@ -21,7 +21,7 @@ pub fn look(items: &[Item], assignment: &Assignment) {
         }
         let looks = some.iter().map(|item| LookedAt {
             item: item.clone(),
-            look: item.look(),
+            look: Look::at(item),
         });
         assignment.tell(Reply::File(FileReply::Looks(looks.collect())));
     }
@@ -105,7 +105,7 @@ fn plan_of(reading: &Reading, progress: &Progress) -> Result<Plan> {
         corrections,
         widens,
     } = reading;
-    let mut plan = Plan::new(&item.input()?, entry, destination, *widens, progress)?;
+    let mut plan = item.plan(entry, destination, *widens, progress)?;
     plan.correct(corrections);
     Ok(plan)
 }

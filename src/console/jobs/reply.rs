@@ -11,7 +11,7 @@ use crate::ledger::Load;
 use crate::load::{Hold, Item, Look, Outcome, Report, Review};
 use crate::plan::view::{Row, View, Window};
 use crate::plan::{CellError, Checked, Correction, Destination};
-use crate::source::Source;
+
 use crate::source::detect::Finding;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -41,7 +41,7 @@ pub enum Reply {
     Saved(Save, Result<Entry>),
     Exported(PathBuf),
     SetUp(SetUp, Result<Config>),
-    Report(Report, Vec<Source>),
+    Report(Report),
     WorkEnded(Tally, Result<Done>),
     Failed(Error),
     Panicked,

@@ -4,8 +4,7 @@ use super::job::Work;
 use super::reply::{Done, Reply, Tally};
 use super::worker::{Assignment, Worker};
 use crate::error::{Error, Result};
-use crate::load::{Consent, Goal, Report, Session};
-use crate::progress::Progress;
+use crate::load::{Consent, Goal, Loader, Report};
 
 /// Passes each report on as it comes, and counts them for the last word.
 pub fn perform(work: Work, assignment: &Assignment, worker: &mut Worker) -> Reply {
@@ -15,29 +14,16 @@ pub fn perform(work: Work, assignment: &Assignment, worker: &mut Worker) -> Repl
     }
     let mut report = |report: Report| {
         tally.count(report.outcome);
-        let sources = report
-            .load
-            .iter()
-            .flat_map(|load| &load.sources)
-            .map(|source| Session::source_of(&assignment.config, source))
-            .collect();
-        assignment.tell(Reply::Report(report, sources));
+        assignment.tell(Reply::Report(report));
     };
-    let result = worker.with_loader(assignment, |loader| {
-        carry_out(work, loader, &assignment.progress, &mut report)
-    });
+    let result = worker.with_loader(assignment, |loader| carry_out(work, loader, &mut report));
     if let Ok(Done::Undone { .. }) = result {
         tally.undone += 1;
     }
     Reply::WorkEnded(tally, result)
 }
 
-fn carry_out(
-    work: Work,
-    loader: &mut Session,
-    progress: &Progress,
-    report: &mut dyn FnMut(Report),
-) -> Result<Done> {
+fn carry_out(work: Work, loader: &mut Loader, report: &mut dyn FnMut(Report)) -> Result<Done> {
     match work {
         Work::FinishEarlierRuns => loader.finish_earlier_runs(report)?,
         Work::Stage {
@@ -51,48 +37,23 @@ fn carry_out(
         Work::StageAll { items, listing } => {
             loader.run(items, &listing.items, Goal::Stage, report)?
         }
-        Work::Reload { load, with } => {
-            let load = loader.ledger.load(load)?;
-            let entries = loader.entries()?;
-            let request = loader.reload_request(&load, &entries, with)?;
-            loader.run_request(request, Goal::Stage, report)?;
-        }
+        Work::Reload { load, with } => loader.reload(load, with, Goal::Stage, report)?,
         Work::Commit { load, consent } => loader.commit(load.id, consent, report)?,
         Work::CommitAll(loads) => {
             for load in loads {
-                progress.check()?;
                 loader.commit(load.id, Consent::default(), report)?;
             }
         }
-        Work::Correct {
-            load,
-            part,
-            correction,
-        } => loader.correct(
-            &load,
-            part,
-            correction.line,
-            &correction.column,
-            &correction.old,
-            &correction.new,
-        )?,
+        Work::Correct { load, cell } => loader.correct(&load, cell)?,
         Work::Discard(load) => {
             loader.discard(load.id)?;
             return Ok(Done::Discarded(load.id));
         }
         Work::Undo(load) => {
-            let (_, rows) = loader.undo(load.id)?;
+            let rows = loader.undo(load.id)?.removed;
             return Ok(Done::Undone { rows });
         }
-        Work::SetAside { item, open_load } => {
-            if let Some(load) = open_load {
-                loader.discard(load)?;
-            }
-            return Ok(Done::SetAside(crate::landing::set_aside(
-                &loader.config,
-                &item.file,
-            )?));
-        }
+        Work::SetAside(item) => return Ok(Done::SetAside(loader.set_aside(&item)?)),
     }
     Ok(Done::Reported)
 }

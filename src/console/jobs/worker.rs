@@ -4,7 +4,7 @@ use super::reply::{Envelope, Event, Reply};
 use super::ticket::{Lane, Ticket};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::load::{Access, Folder, Session};
+use crate::load::{Access, Folder, Loader};
 use crate::progress::Progress;
 use crossbeam_channel::Sender;
 use secrecy::SecretString;
@@ -21,7 +21,7 @@ pub struct Assignment {
 #[derive(Default)]
 pub struct Worker {
     /// Opened when first needed, and again after it fails.
-    loader: Option<Session>,
+    loader: Option<Loader>,
     /// Remembers which files have been seen to grow.
     pub folder: Folder,
 }
@@ -51,7 +51,7 @@ impl Worker {
     pub fn with_loader<T>(
         &mut self,
         assignment: &Assignment,
-        work: impl FnOnce(&mut Session) -> Result<T>,
+        work: impl FnOnce(&mut Loader) -> Result<T>,
     ) -> Result<T> {
         let mut loader = match self.loader.take() {
             Some(loader) if is_reusable(&loader, &assignment.config) => loader,
@@ -71,17 +71,17 @@ impl Worker {
 }
 
 /// A ledger that was missing or of an older format may have been made or upgraded since.
-fn is_reusable(loader: &Session, config: &Arc<Config>) -> bool {
-    Arc::ptr_eq(&loader.config, config) && loader.ledger.exists()
+fn is_reusable(loader: &Loader, config: &Arc<Config>) -> bool {
+    Arc::ptr_eq(loader.config(), config) && loader.is_up_to_date()
 }
 
-fn connect(assignment: &Assignment) -> Result<Session> {
+fn connect(assignment: &Assignment) -> Result<Loader> {
     let access = if assignment.ticket.lane == Lane::Work {
         Access::Write
     } else {
         Access::Read
     };
-    Session::open(
+    Loader::open(
         assignment.config.clone(),
         assignment.password.clone(),
         access,

@@ -3,7 +3,7 @@
 use crate::console::context::Context;
 use crate::console::jobs::Work;
 use crate::console::request::{Request, Requests};
-use crate::load::{Item, Session};
+use crate::load::{self, Item};
 use std::path::PathBuf;
 
 /// `with` is a file to load instead of the archived one.
@@ -18,5 +18,5 @@ pub fn start(load: i64, with: Option<Item>, context: &Context, requests: &mut Re
 
 fn archived_file(load: i64, context: &Context) -> Option<PathBuf> {
     let source = context.survey.load(load)?.loaded().next()?;
-    Some(Session::source_of(&context.config, source).path)
+    Some(load::source_of(&context.config, source).path)
 }

@@ -70,6 +70,10 @@ impl Connection for SqlServer {
         &TSql
     }
 
+    fn connect(&mut self) -> Result<()> {
+        self.link.reconnect()
+    }
+
     fn report_to(&mut self, progress: Progress) -> Progress {
         std::mem::replace(&mut self.link.progress, progress)
     }

@@ -35,7 +35,6 @@ fn a_resend_can_add_its_rows_instead() {
 }
 
 #[test]
-#[ignore = "needs consent that lists its holds"]
 fn a_hold_that_appears_after_the_dialog_opened_is_not_agreed_to() {
     let site = &Site::new();
     site.entry(ID_AND_N, "mode = \"replace\"");

@@ -170,7 +170,7 @@ fn draft(editing: &Editing, context: &Context, requests: &mut Requests) {
 }
 
 fn is_ready(list: &FileList, file: &ListedFile) -> bool {
-    list.state_of(file).0 == FileState::Ready
+    list.state_of(file).state == FileState::Ready
 }
 
 /// Several files are staged by their saved entries, so none of them may have edits to lose.

@@ -23,12 +23,7 @@ pub fn offer(review: Review, editing: &Editing, requests: &mut Requests) {
         requests.complain(EDITED_AFTER_STAGING);
         return;
     }
-    let all = Consent {
-        reviewed: true,
-        rejects: true,
-        again: true,
-    };
-    if let Some(hold) = review.holds.iter().find(|hold| !hold.is_lifted_by(all)) {
+    if let Some(hold) = review.holds.iter().find(|hold| !hold.can_be_accepted()) {
         if let Hold::Question(question) = hold {
             requests.open(question::dialog(editing.item(), question));
         } else {
@@ -47,7 +42,7 @@ pub fn confirmation(review: &Review) -> Dialog {
     let load = &review.load;
     let mut lines = vec![Note::plain(format!(
         "Table {}: {}.",
-        review.detail.entry.table,
+        review.entry.table,
         review.summary()
     ))];
     if load.counts.rejected > 0 {
@@ -76,20 +71,9 @@ pub fn confirmation(review: &Review) -> Dialog {
     for line in review.alterations.iter().flat_map(|sql| sql.lines()) {
         lines.push(Note::warning(line, Tone::Notable));
     }
-    let shown = |consent: Consent| review.holds.iter().any(|hold| hold.is_lifted_by(consent));
     let commit = Work::Commit {
         load: load.clone(),
-        consent: Consent {
-            reviewed: shown(Consent {
-                reviewed: true,
-                ..Consent::default()
-            }),
-            rejects: true,
-            again: shown(Consent {
-                again: true,
-                ..Consent::default()
-            }),
-        },
+        consent: Consent::to(&review.holds),
     };
     Dialog::confirm(
         format!("Commit {}", load.files()),

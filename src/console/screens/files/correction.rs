@@ -8,7 +8,7 @@ use crate::console::jobs::Work;
 use crate::console::keys::{Obstacle, unless};
 use crate::console::request::Requests;
 use crate::ledger::Load;
-use crate::plan::Correction;
+use crate::load::CellCorrection;
 use crate::words::{count, visible};
 
 pub fn obstacle(load: Option<&Load>) -> Obstacle {
@@ -47,19 +47,16 @@ pub fn apply(
     if let Err((cause, expected)) = cell.column.accepts(new) {
         return Err(cause.reason(Some(expected)));
     }
-    let correction = Correction {
+    let correction = CellCorrection {
+        part: cell.part,
         line: cell.line,
         column: cell.column.staged.name,
         old: cell.old,
         new: new.to_owned(),
-        // The loader fills in who and when.
-        by: String::new(),
-        at: String::new(),
     };
     requests.start(Work::Correct {
         load: cell.load,
-        part: cell.part,
-        correction,
+        cell: correction,
     });
     editing.stage(context, requests);
     Ok(())

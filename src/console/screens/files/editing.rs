@@ -165,11 +165,11 @@ impl Editing {
         let detail = &review.detail;
         let has_fixes = review.load.state.is_open() && detail.is_edited;
         let is_untouched = !self.is_changed() && !self.can_redo();
-        if has_fixes && is_untouched && load::fingerprint(saved) == detail.saved_entry {
+        if has_fixes && is_untouched && review.load.entry_hash == Some(load::fingerprint(saved)) {
             self.set(Entry {
                 origin: saved.origin.clone(),
                 format: saved.format.clone(),
-                ..detail.entry.clone()
+                ..review.entry.clone()
             });
             self.widens = detail.widens;
             self.is_staged = true;

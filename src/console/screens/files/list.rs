@@ -13,7 +13,7 @@ use crate::console::survey::{ListedFile, Survey};
 use crate::console::widgets::{Canvas, Cursor, Note, Spot, Table, Tone};
 use crate::control::Entry;
 use crate::ledger::Load;
-use crate::load::FileState;
+use crate::load::Assessment;
 use crate::source::Source;
 use crate::words::{plural, size};
 use ratatui::prelude::Rect;
@@ -117,8 +117,8 @@ impl FileList {
         self.survey.load_of(self.selected()?)
     }
 
-    pub fn state_of(&self, file: &ListedFile) -> (FileState, Option<String>) {
-        self.survey.state_of(file, self.looks.of(file))
+    pub fn state_of(&self, file: &ListedFile) -> Assessment {
+        file.assessment(self.looks.of(file))
     }
 
     pub fn has_marks(&self) -> bool {
@@ -256,7 +256,7 @@ impl FileList {
                 || Some(&file.source) == kept
                 || self
                     .filter
-                    .matches(&[&file.words, self.state_of(file).0.name()])
+                    .matches(&[&file.words, self.state_of(file).state.name()])
         };
         self.rows = (0..self.survey.files.len()).filter(is_wanted).collect();
     }
@@ -267,7 +267,7 @@ impl FileList {
         let files = &self.survey.files;
         match self.order {
             Order::Name => {}
-            Order::State => rows.sort_by_cached_key(|row| self.state_of(&files[*row]).0),
+            Order::State => rows.sort_by_cached_key(|row| self.state_of(&files[*row]).state),
             Order::Size => rows.sort_by_key(|row| Reverse(files[*row].item.file.stamp.size)),
             Order::Entry => rows.sort_by_key(|row| files[*row].entry_name()),
         }
@@ -316,18 +316,14 @@ impl FileList {
             requests.complain("Only files in the configured landing folder are moved.");
             return;
         }
-        let open_load = self.selected_load().filter(|load| load.state.is_open());
-        let work = Work::SetAside {
-            item: file.item.clone(),
-            open_load: open_load.map(|load| load.id),
-        };
+        let work = Work::SetAside(file.item.clone());
         let mut dialog =
             Dialog::confirm("Set aside", "set aside", Decision::Start(work)).saying(format!(
                 "{} moves to {}, where it is not listed.",
                 file.item.file.name,
                 context.config.landing.join("aside").display()
             ));
-        if let Some(load) = open_load {
+        if let Some(load) = self.selected_load().filter(|load| load.state.is_open()) {
             dialog = dialog.saying(format!("Its staged load {} is discarded.", load.id));
         }
         requests.open(dialog);
@@ -375,10 +371,7 @@ impl FileList {
         let work = context.activity.running();
         let state = match work.and_then(|work| work.progress.sample_of(&file.label)) {
             Some(sample) => list_row::progress(&sample),
-            None => {
-                let (state, detail) = self.state_of(file);
-                list_row::state(state, detail.as_deref())
-            }
+            None => list_row::state(&self.state_of(file)),
         };
         vec![
             name,

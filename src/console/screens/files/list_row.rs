@@ -3,7 +3,7 @@
 use crate::console::survey::ListedFile;
 use crate::console::widgets::text::widest;
 use crate::console::widgets::{Column, Note, Tone};
-use crate::load::{FileState, Look};
+use crate::load::{Assessment, FileState, Look};
 use crate::progress::Sample;
 
 /// From this width the structure is spelled out.
@@ -37,14 +37,14 @@ pub fn structure(look: Option<&Look>, width: usize) -> Note {
     }
 }
 
-pub fn state(state: FileState, detail: Option<&str>) -> Note {
-    match state {
+pub fn state(assessment: &Assessment) -> Note {
+    match assessment.state {
         FileState::Unmatched => Note::new("d drafts an entry", Tone::Notable),
-        FileState::Ready => Note::plain(state.name()),
-        FileState::Held => Note::bad(state.with(detail)),
-        FileState::Staged | FileState::Committed => Note::good(state.with(detail)),
+        FileState::Ready => Note::plain(assessment.text()),
+        FileState::Held | FileState::Failed => Note::bad(assessment.text()),
+        FileState::Staged | FileState::Committed => Note::good(assessment.text()),
         FileState::Staging | FileState::Arriving | FileState::Spare => {
-            Note::faint(state.with(detail))
+            Note::faint(assessment.text())
         }
     }
 }

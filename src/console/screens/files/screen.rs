@@ -178,7 +178,6 @@ impl Files {
         &mut self,
         work: &About,
         report: Report,
-        sources: &[Source],
         context: &Context,
         requests: &mut Requests,
     ) {
@@ -193,7 +192,7 @@ impl Files {
             file_to_ask_about = Some(file.clone());
         }
         if let Some(subject) = &self.selection.subject
-            && (sources.contains(&subject.source) || *work == subject.about())
+            && (report.sources.contains(&subject.source) || *work == subject.about())
             && self.is_watching_the_work(context)
         {
             file_to_ask_about = Some(subject.source.clone());
@@ -349,7 +348,7 @@ impl Screen for Files {
             .summary()
             .or_else(|| subject.summary());
         summary
-            .or_else(|| self.list.state_of(file).1)
+            .or_else(|| self.list.state_of(file).detail)
             .unwrap_or_default()
     }
 }

@@ -110,7 +110,7 @@ pub fn facts(load: &Load, corrections: &[Correction], config: &Config) -> Vec<No
 fn tone_of(state: State) -> Tone {
     match state {
         State::Committed | State::Staged => Tone::Good,
-        State::Held | State::Failed => Tone::Bad,
+        State::Held | State::HeldUnstaged | State::Failed => Tone::Bad,
         State::Staging | State::Discarded | State::Superseded | State::Undone => Tone::Faint,
     }
 }

@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::console::jobs::{About, Job};
 use crate::console::request::Requests;
 use crate::console::widgets::{Canvas, Column, Cursor, Note, Spot, Table};
-use crate::load::{Review, Session};
+use crate::load::{self, Review};
 use crate::plan::CellError;
 use crate::plan::view::{Row, View};
 use crate::words::count;
@@ -174,7 +174,7 @@ impl Page {
 }
 
 fn view_of(review: &Review, part: usize, config: &Config) -> Option<View> {
-    let source = Session::source_of(config, review.load.sources.get(part)?);
+    let source = load::source_of(config, review.load.sources.get(part)?);
     let layout = review.detail.layouts.get(part)?;
     Some(View::new(source, layout.clone(), None))
 }

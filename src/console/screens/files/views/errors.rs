@@ -13,6 +13,7 @@ use crate::console::widgets::{Canvas, Note, Tone};
 use crate::convert::Question;
 use crate::ledger::Load;
 use crate::load::Hold;
+use crate::load::is_source_of;
 use crate::plan::ErrorGroup;
 use crate::words::same_name;
 use ratatui::prelude::Rect;
@@ -185,11 +186,8 @@ impl Errors {
         if self.pane.has_open_group() {
             let error = self.pane.selected_error()?;
             // The preview shows only the selected one of a load's files.
-            if !subject
-                .editing
-                .item()
-                .is(&context.config, load?.sources.get(error.part)?)
-            {
+            let source = load?.sources.get(error.part)?;
+            if !is_source_of(&context.config, source, subject.editing.item()) {
                 return None;
             }
             return Some(cell_at(error.line, error.column.as_deref(), subject));

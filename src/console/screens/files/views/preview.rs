@@ -10,6 +10,7 @@ use crate::console::screens::files::correction;
 use crate::console::screens::files::subject::Subject;
 use crate::console::widgets::{Canvas, Note, Theme, Tone};
 use crate::ledger::Load;
+use crate::load::is_source_of;
 use crate::plan::view::{Cell, Row, View, Wanted};
 use crate::words::count;
 use ratatui::prelude::*;
@@ -236,7 +237,7 @@ impl Preview {
             part: load
                 .sources
                 .iter()
-                .position(|source| item.is(&context.config, source))?,
+                .position(|source| is_source_of(&context.config, source, item))?,
             load: load.clone(),
             line: lines.selected()?.line,
             column: subject.columns().get(self.column())?.clone(),

@@ -41,7 +41,13 @@ impl Sql {
             return;
         };
         let id = load.map_or(context.survey.next_load_id(), |load| load.id);
-        let parts = match load::statements(plan, &subject.destination, id, Moment::now()) {
+        let parts = match load::statements(
+            &context.config,
+            plan,
+            &subject.destination,
+            id,
+            Moment::now(),
+        ) {
             Ok(parts) => parts,
             Err(problem) => {
                 canvas.message(area, &[Note::bad(problem)]);
@@ -50,7 +56,11 @@ impl Sql {
         };
         let width = usize::from(area.width) - MARGINS;
         let mut lines = Vec::new();
-        for (purpose, statements) in parts {
+        for load::StatementGroup {
+            purpose,
+            statements,
+        } in parts
+        {
             if !lines.is_empty() {
                 lines.push(Note::plain(""));
             }

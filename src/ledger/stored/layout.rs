@@ -1,0 +1,166 @@
+//! How a source was read, as a load's detail keeps it.
+
+use crate::source::{Delimited, Dialect, FieldEnd, Layout, Skip};
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredLayout {
+    encoding: Option<&'static Encoding>,
+    dialect: StoredDialect,
+    escape_is_stated: bool,
+    head: Vec<(u64, StoredSkip)>,
+    names: Vec<String>,
+    has_header: bool,
+    trailing_delimiter: bool,
+    skip_footer: usize,
+    trailer: bool,
+    notes: bool,
+    by_record: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredDialect {
+    Delimited {
+        delimiter: String,
+        quote: Option<char>,
+        escape: Option<char>,
+        runs: bool,
+        spaced: bool,
+    },
+    Fields(Vec<StoredFieldEnd>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredFieldEnd {
+    Width(usize),
+    Terminator(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredSkip {
+    Title,
+    Header,
+    Footer,
+    Blank,
+    Control,
+}
+
+impl From<Layout> for StoredLayout {
+    fn from(layout: Layout) -> Self {
+        let head = layout.head.into_iter();
+        Self {
+            encoding: layout.encoding,
+            dialect: layout.dialect.into(),
+            escape_is_stated: layout.escape_is_stated,
+            head: head.map(|(line, skip)| (line, skip.into())).collect(),
+            names: layout.names,
+            has_header: layout.has_header,
+            trailing_delimiter: layout.trailing_delimiter,
+            skip_footer: layout.skip_footer,
+            trailer: layout.trailer,
+            notes: layout.notes,
+            by_record: layout.by_record,
+        }
+    }
+}
+
+impl From<StoredLayout> for Layout {
+    fn from(stored: StoredLayout) -> Self {
+        let head = stored.head.into_iter();
+        Self {
+            encoding: stored.encoding,
+            dialect: stored.dialect.into(),
+            escape_is_stated: stored.escape_is_stated,
+            head: head.map(|(line, skip)| (line, skip.into())).collect(),
+            names: stored.names,
+            has_header: stored.has_header,
+            trailing_delimiter: stored.trailing_delimiter,
+            skip_footer: stored.skip_footer,
+            trailer: stored.trailer,
+            notes: stored.notes,
+            by_record: stored.by_record,
+        }
+    }
+}
+
+impl From<Dialect> for StoredDialect {
+    fn from(dialect: Dialect) -> Self {
+        match dialect {
+            Dialect::Delimited(delimited) => Self::Delimited {
+                delimiter: delimited.delimiter,
+                quote: delimited.quote,
+                escape: delimited.escape,
+                runs: delimited.runs,
+                spaced: delimited.spaced,
+            },
+            Dialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
+        }
+    }
+}
+
+impl From<StoredDialect> for Dialect {
+    fn from(stored: StoredDialect) -> Self {
+        match stored {
+            StoredDialect::Delimited {
+                delimiter,
+                quote,
+                escape,
+                runs,
+                spaced,
+            } => Self::Delimited(Delimited {
+                delimiter,
+                quote,
+                escape,
+                runs,
+                spaced,
+            }),
+            StoredDialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
+        }
+    }
+}
+
+impl From<FieldEnd> for StoredFieldEnd {
+    fn from(end: FieldEnd) -> Self {
+        match end {
+            FieldEnd::Width(width) => Self::Width(width),
+            FieldEnd::Terminator(text) => Self::Terminator(text),
+        }
+    }
+}
+
+impl From<StoredFieldEnd> for FieldEnd {
+    fn from(stored: StoredFieldEnd) -> Self {
+        match stored {
+            StoredFieldEnd::Width(width) => Self::Width(width),
+            StoredFieldEnd::Terminator(text) => Self::Terminator(text),
+        }
+    }
+}
+
+impl From<Skip> for StoredSkip {
+    fn from(skip: Skip) -> Self {
+        match skip {
+            Skip::Title => Self::Title,
+            Skip::Header => Self::Header,
+            Skip::Footer => Self::Footer,
+            Skip::Blank => Self::Blank,
+            Skip::Control => Self::Control,
+        }
+    }
+}
+
+impl From<StoredSkip> for Skip {
+    fn from(stored: StoredSkip) -> Self {
+        match stored {
+            StoredSkip::Title => Self::Title,
+            StoredSkip::Header => Self::Header,
+            StoredSkip::Footer => Self::Footer,
+            StoredSkip::Blank => Self::Blank,
+            StoredSkip::Control => Self::Control,
+        }
+    }
+}

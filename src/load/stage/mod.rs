@@ -1,0 +1,15 @@
+//! Staging: takes a request's files, records how they are read, and has their rows written and checked.
+
+mod early;
+mod findings;
+mod record;
+mod steps;
+mod stops;
+mod take;
+mod write;
+
+pub(super) use early::EarlyWrites;
+pub(super) use record::plan_item;
+pub(super) use steps::{Staged, Staging, stage};
+pub(super) use stops::{Recording, StopKind, abandon, record_stop};
+pub(super) use take::corrections_for;

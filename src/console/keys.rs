@@ -173,7 +173,7 @@ impl Place {
             Self::Preview => "Preview",
             Self::Lines => "Preview and Raw",
             Self::Raw => "Raw",
-            Self::Types => "Preview and Mapping",
+            Self::Types => "Preview, Mapping",
             Self::Mapping => "Mapping",
             Self::FileErrors => "Errors of a file",
             Self::Errors => "Errors",

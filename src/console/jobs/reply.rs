@@ -11,7 +11,6 @@ use crate::ledger::Load;
 use crate::load::{Hold, Item, Look, Outcome, Report, Review};
 use crate::plan::view::{Row, View, Window};
 use crate::plan::{CellError, Checked, Correction, Destination};
-
 use crate::source::detect::Finding;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -34,9 +34,8 @@ fn a_resend_can_add_its_rows_instead() {
     assert_eq!(site.data("id"), ["0", "1", "2", "3"]);
 }
 
-#[test]
-fn a_hold_that_appears_after_the_dialog_opened_is_not_agreed_to() {
-    let site = &Site::new();
+on_both!(a_hold_that_appears_after_the_dialog_opened_is_not_agreed_to);
+fn a_hold_that_appears_after_the_dialog_opened_is_not_agreed_to(site: &Site) {
     site.entry(ID_AND_N, "mode = \"replace\"");
     site.load("data_1.csv", numbered(0..400));
     site.land("data_2.csv", numbered(0..1));
@@ -65,6 +64,33 @@ fn a_shrinking_that_was_shown_is_agreed_to(site: &Site) {
         .shows("it would replace 400 rows with 1");
     console.press("y");
     assert_eq!(site.data("COUNT(*)"), ["1"]);
+}
+
+#[test]
+fn a_load_whose_entry_has_changed_is_left_out_of_commit_all() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", numbered(0..1));
+    let mut console = Console::open(site.config());
+    console.press("s");
+    site.entry(ID_AND_N, "max_rejects = 5");
+    console.refresh().press("C").shows("No load is staged");
+    console.press("S C y");
+    assert_eq!(site.data("id"), ["0"]);
+}
+
+#[test]
+fn a_failed_commit_is_listed_and_its_errors_view_says_why() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "after_sql = \"DELETE FROM nowhere\"");
+    site.land("data.csv", numbered(0..1));
+    Console::open(site.config()).press("s c y");
+    let mut console = Console::open(site.config());
+    console.shows("failed: ").press("Enter");
+    console
+        .shows("! ")
+        .shows("no such table: nowhere")
+        .lacks("c commit");
 }
 
 /// A hook keeps the work waiting after a commit or a hold, so that Ctrl-C comes at a known point.

@@ -83,6 +83,22 @@ fn a_fix_builds_on_edits_that_were_made_since_it_was_first_offered() {
 }
 
 #[test]
+fn a_file_that_is_held_before_staging_shows_its_differences_and_its_errors() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", "id,n,extra\n1,x,3\n");
+    let mut console = Console::open(site.config());
+    console
+        .press("s")
+        .shows("held: new column: extra")
+        .shows("+ new");
+    console
+        .press("Tab")
+        .shows("not a whole number")
+        .lacks("c commit");
+}
+
+#[test]
 fn errors_are_exported() {
     let site = Site::new();
     let mut console = Console::demo(&site);

@@ -14,7 +14,6 @@ use crate::console::screens::review::discard_dialog;
 use crate::console::survey::ListedFile;
 use crate::control::edit;
 use crate::ledger::Load;
-use crate::load::FileState;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Action {
@@ -121,7 +120,7 @@ pub fn act(
             stage_all(FileList::is_marked, list, selection, context, requests)
         }
         Action::Stage => editing.stage(context, requests),
-        Action::StageAll => stage_all(is_ready, list, selection, context, requests),
+        Action::StageAll => stage_all(FileList::is_ready, list, selection, context, requests),
         Action::Commit if list.has_marks() => {
             let marked = list
                 .files_in_load_order()
@@ -167,10 +166,6 @@ fn draft(editing: &Editing, context: &Context, requests: &mut Requests) {
     };
     requests.say("Drafting from the whole file…");
     requests.run(editing.about(), job);
-}
-
-fn is_ready(list: &FileList, file: &ListedFile) -> bool {
-    list.state_of(file).state == FileState::Ready
 }
 
 /// Several files are staged by their saved entries, so none of them may have edits to lose.

@@ -7,8 +7,8 @@ use crate::console::jobs::Work;
 use crate::console::request::Requests;
 use crate::console::survey::{ListedFile, Survey};
 use crate::console::widgets::{Note, Tone};
-use crate::ledger::{Load, State};
-use crate::load::{Consent, Hold, Item, Review};
+use crate::ledger::Load;
+use crate::load::{Consent, FileState, Hold, Item, Review};
 use crate::words::plural;
 use std::collections::HashSet;
 
@@ -91,9 +91,10 @@ pub fn offer_all<'a>(
 ) {
     let mut seen = HashSet::new();
     let mut loads = Vec::new();
-    for load in files.filter_map(|file| survey.load_of(file)) {
+    let staged = files.filter(|file| file.assessment(None).state == FileState::Staged);
+    for load in staged.filter_map(|file| survey.load_of(file)) {
         // Several files can make one load.
-        if load.state == State::Staged && seen.insert(load.id) {
+        if seen.insert(load.id) {
             loads.push(load.clone());
         }
     }

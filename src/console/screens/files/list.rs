@@ -12,8 +12,8 @@ use crate::console::screens::filter::Filter;
 use crate::console::survey::{ListedFile, Survey};
 use crate::console::widgets::{Canvas, Cursor, Note, Spot, Table, Tone};
 use crate::control::Entry;
-use crate::ledger::Load;
-use crate::load::Assessment;
+use crate::ledger::{Load, State};
+use crate::load::{Assessment, FileState};
 use crate::source::Source;
 use crate::words::{plural, size};
 use ratatui::prelude::Rect;
@@ -113,12 +113,32 @@ impl FileList {
         Some(&self.survey.files[*self.rows.get(self.cursor.index)?])
     }
 
+    /// The selected file's load, unless that is only the record of a try that came to nothing.
     pub fn selected_load(&self) -> Option<&Load> {
-        self.survey.load_of(self.selected()?)
+        let load = self.survey.load_of(self.selected()?)?;
+        if matches!(load.state, State::HeldUnstaged | State::Failed) {
+            return None;
+        }
+        Some(load)
+    }
+
+    /// Why the selected file is held or has failed, if it has no load whose review would say so.
+    pub fn selected_setback(&self) -> Option<String> {
+        let assessment = self.state_of(self.selected()?);
+        let is_stopped = matches!(assessment.state, FileState::Held | FileState::Failed);
+        if is_stopped && self.selected_load().is_none() {
+            assessment.detail
+        } else {
+            None
+        }
     }
 
     pub fn state_of(&self, file: &ListedFile) -> Assessment {
         file.assessment(self.looks.of(file))
+    }
+
+    pub fn is_ready(&self, file: &ListedFile) -> bool {
+        self.state_of(file).state == FileState::Ready
     }
 
     pub fn has_marks(&self) -> bool {

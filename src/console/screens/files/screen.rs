@@ -54,7 +54,14 @@ impl Files {
             actions::obstacle(action, &self.list, &self.selection)
         });
         let subject = self.selection.subject.as_ref();
-        if load.is_none() || subject.is_some_and(|subject| subject.editing.would_be_lost()) {
+        let is_ready = self
+            .list
+            .selected()
+            .is_some_and(|file| self.list.is_ready(file));
+        if load.is_none()
+            || is_ready
+            || subject.is_some_and(|subject| subject.editing.would_be_lost())
+        {
             commands.promote(Action::File(actions::Action::Stage));
         }
         commands
@@ -196,7 +203,10 @@ impl Files {
             && self.is_watching_the_work(context)
         {
             file_to_ask_about = Some(subject.source.clone());
-            let is_staged = report.load.is_some();
+            let is_staged = report
+                .load
+                .as_ref()
+                .is_some_and(|load| load.state.is_open());
             if is_staged {
                 // The review says the same, and the status line then shows the counts.
                 requests.push(Request::Unsay);
@@ -227,14 +237,13 @@ impl Files {
     /// Goes to the view that needs the operator, if one does.
     fn open_selected(&mut self) {
         let subject = self.selection.subject.as_ref();
-        if self
-            .list
-            .selected_load()
-            .is_some_and(|load| load.state == State::Held)
-        {
+        let load = self.list.selected_load();
+        if load.is_some_and(|load| load.state == State::Held) {
             self.open(Tab::Errors);
         } else if subject.is_some_and(|subject| !subject.differences().is_empty()) {
             self.open(Tab::Mapping);
+        } else if self.list.selected_setback().is_some() {
+            self.open(Tab::Errors);
         } else {
             self.open(self.detail.tab);
         }
@@ -309,6 +318,7 @@ impl Screen for Files {
             && let Some(subject) = &mut self.selection.subject
         {
             subject.follow(&file.item, context, requests);
+            self.detail.errors.setback = self.list.selected_setback();
             self.detail
                 .follow(subject, self.list.selected_load(), context, requests);
         }

@@ -307,7 +307,7 @@ impl ReviewPane {
 }
 
 fn has_review(load: &Load) -> bool {
-    load.state != State::Staging
+    !matches!(load.state, State::Staging | State::HeldUnstaged)
 }
 
 fn have_same_files(one: &Load, other: &Load) -> bool {

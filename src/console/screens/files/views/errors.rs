@@ -12,8 +12,7 @@ use crate::console::screens::review::{self, ReviewPane, hold_notes};
 use crate::console::widgets::{Canvas, Note, Tone};
 use crate::convert::Question;
 use crate::ledger::Load;
-use crate::load::Hold;
-use crate::load::is_source_of;
+use crate::load::{Hold, is_source_of};
 use crate::plan::ErrorGroup;
 use crate::words::same_name;
 use ratatui::prelude::Rect;
@@ -22,6 +21,8 @@ use ratatui::prelude::Rect;
 pub struct Errors {
     pub pane: ReviewPane,
     pub fixes: Fixes,
+    /// Why the list calls the file held or failed, if no review says so.
+    pub setback: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -240,6 +241,13 @@ impl Errors {
             notes.push(Note::warning(objection, Tone::Bad));
         }
         notes.extend(hold_notes(self.holds(subject)));
+        // It is about the saved entry, and what the file itself shows is the more exact reason.
+        if let Some(setback) = &self.setback
+            && notes.is_empty()
+            && !subject.editing.is_changed()
+        {
+            notes.push(Note::warning(setback, Tone::Bad));
+        }
         notes
     }
 

@@ -56,18 +56,19 @@ impl Sql {
         };
         let width = usize::from(area.width) - MARGINS;
         let mut lines = Vec::new();
-        for load::StatementGroup {
-            purpose,
-            statements,
-        } in parts
-        {
+        for part in parts {
             if !lines.is_empty() {
                 lines.push(Note::plain(""));
             }
-            add_lines(&mut lines, &format!("-- {purpose}"), Tone::Accent, width);
             add_lines(
                 &mut lines,
-                &(statements.join(";\n") + ";"),
+                &format!("-- {}", part.purpose),
+                Tone::Accent,
+                width,
+            );
+            add_lines(
+                &mut lines,
+                &(part.statements.join(";\n") + ";"),
                 Tone::Plain,
                 width,
             );

@@ -46,10 +46,15 @@ impl<'a> Scanner<'a> {
         Some(self.digits(2)?.value)
     }
 
-    /// Takes a number of two digits, such as a minute. A lone digit is taken too, and gives `None`.
+    /// Takes a number of two digits, such as a minute. A lone digit is left where it is.
     pub fn two_digits(&mut self) -> Option<u32> {
-        let digits = self.digits(2)?;
-        (digits.length == 2).then_some(digits.value)
+        let mut ahead = self.clone();
+        let digits = ahead.digits(2)?;
+        if digits.length < 2 {
+            return None;
+        }
+        *self = ahead;
+        Some(digits.value)
     }
 
     /// Takes as many digits as there are, perhaps none.

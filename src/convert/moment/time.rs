@@ -78,10 +78,11 @@ fn read_clock(scanner: &mut Scanner) -> Option<Clock> {
     };
     let second = if scanner.eat(':') {
         Some(scanner.two_digits()?)
-    } else {
+    } else if has_colon {
         // Digits straight after the minute are seconds only in a time without colons.
-        let digits = scanner.two_digits();
-        if has_colon { None } else { digits }
+        None
+    } else {
+        scanner.two_digits()
     };
     Some(Clock {
         hour,

@@ -65,6 +65,18 @@ fn dates_with_times_are_read_in_their_usual_spellings() {
 }
 
 #[test]
+fn a_stray_digit_makes_a_time_no_time() {
+    let cells = [
+        "2031-03-09 14:0530",
+        "2031-03-09 14:053",
+        "2031-03-09 14053",
+        "2031-03-09 105 pm",
+        "2031-03-09 14:05+011",
+    ];
+    check_all("datetimeoffset(0)", &cells, Err(Cause::NotDate));
+}
+
+#[test]
 fn midnight_is_twelve_am_and_never_24_00() {
     check(
         "time(3)",

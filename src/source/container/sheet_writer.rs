@@ -80,7 +80,9 @@ fn fraction_text(number: f64) -> String {
 
 /// A duration that cannot be written as a time of day.
 fn is_long_duration(moment: &ExcelDateTime) -> bool {
-    moment.is_duration() && !(0.0..1.0).contains(&moment.as_f64())
+    let days = moment.as_f64();
+    // No date is negative, so whatever its format, such a value can only be a span of time.
+    days < 0.0 || (moment.is_duration() && days >= 1.0)
 }
 
 /// Hours, minutes and seconds, such as `36:15:00`.
@@ -110,5 +112,17 @@ fn moment_text(moment: &ExcelDateTime) -> String {
         date
     } else {
         format!("{date} {time}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_negative_date_does_not_become_midnight() {
+        let moment = ExcelDateTime::new(-1.5, calamine::ExcelDateTimeType::DateTime, false);
+        assert!(is_long_duration(&moment));
+        assert_eq!(duration_text(moment.as_f64()), "-36:00:00");
     }
 }

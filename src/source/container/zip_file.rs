@@ -33,7 +33,8 @@ pub fn open<R: Read + Seek>(path: &Path, file: R) -> Result<ZipArchive<R>> {
 pub fn member_names(path: &Path) -> Result<Vec<String>> {
     let archive = open(path, open_file(path)?)?;
     let mut names = Vec::new();
-    for name in archive.file_names().flatten() {
+    for name in archive.file_names() {
+        let name = name.map_err(|error| not_a_zip(path, &error))?;
         if can_hold_data(&name) {
             names.push(name.into_owned());
         }

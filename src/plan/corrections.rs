@@ -1,11 +1,10 @@
 //! The operator's corrections to single cells, and which of them hold.
 
 use super::excerpt::is_excerpt_of;
-use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
 /// A cell that the operator changed. It holds for any load of the same content.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Correction {
     pub line: u64,
     pub column: String,

@@ -5,7 +5,7 @@ use super::problem::Problem;
 use crate::convert::{Cause, SqlType};
 use crate::words::shorten;
 use roaring::RoaringTreemap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::cmp::Reverse;
 
 /// How many errors of one load are listed cell by cell.
@@ -30,7 +30,7 @@ pub struct ErrorLog {
 }
 
 /// All errors of one cause in one column. `cells` is exact however many there are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ErrorGroup {
     pub column: Option<String>,
     pub cause: Cause,

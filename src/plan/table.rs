@@ -3,7 +3,6 @@
 use crate::control::Lineage;
 use crate::convert::{Charset, SqlType};
 use crate::words::same_name;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::iter::Peekable;
 use std::str::Chars;
@@ -125,12 +124,11 @@ impl ForeignKey {
 }
 
 /// The table that a load's converted rows wait in. Each row has a place: its source and line.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Staging {
     pub name: String,
     pub columns: Vec<StagedColumn>,
     /// A check will look for rows by their places. Otherwise only the rows' order has to be kept.
-    #[serde(skip)]
     pub is_checked: bool,
 }
 
@@ -177,10 +175,9 @@ impl Staging {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct StagedColumn {
     pub name: String,
-    #[serde(rename = "type")]
     pub sql_type: SqlType,
     pub required: bool,
     pub lineage: Option<Lineage>,

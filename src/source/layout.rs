@@ -2,10 +2,8 @@
 
 use crate::words::plural;
 use encoding_rs::{Encoding, UTF_8};
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Layout {
     /// `None` while only ASCII has been seen.
     pub encoding: Option<&'static Encoding>,
@@ -31,16 +29,14 @@ pub struct Layout {
 }
 
 /// How a record is split into fields.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Dialect {
     Delimited(Delimited),
     /// Fixed widths, or a format file's mix of widths and terminators.
     Fields(Vec<FieldEnd>),
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Delimited {
     /// Empty in a file of one column.
     pub delimiter: String,
@@ -53,8 +49,7 @@ pub struct Delimited {
 }
 
 /// Where one field stops.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 pub enum FieldEnd {
     Width(usize),
     /// A line break in it matches any line break.
@@ -62,8 +57,7 @@ pub enum FieldEnd {
 }
 
 /// Why a line is not data.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Skip {
     Title,
     Header,

@@ -1,9 +1,12 @@
 //! Exactly once: the real binary is killed, starved and locked out.
 
-use crate::site::{ID_AND_N, Site, finish, numbered, on_both};
-use std::time::Instant;
+use crate::relay::through_a_relay;
+use crate::site::{ID_AND_N, NOTHING, Site, finish, numbered, on_both, on_server, wait_for};
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
 
-const POINTS: [&str; 9] = [
+/// The crash points that a load with a reject passes, in order.
+pub const POINTS: [&str; 9] = [
     "recorded",
     "rows written",
     "staged",
@@ -15,102 +18,126 @@ const POINTS: [&str; 9] = [
     "moved",
 ];
 
-#[cfg(unix)]
-pub fn signal(child: &std::process::Child, name: &str) {
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -{name} {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+const ROWS_IN_A_FILE: u32 = 300;
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Append,
+    Replace,
 }
 
-/// Lands file number `round`, of 300 rows and a reject, and lets `interrupt` spoil one run of it.
-#[track_caller]
-fn survives(site: &Site, round: u32, replaces: bool, interrupt: impl FnOnce()) {
-    let (name, content) = (
-        format!("data_{round}.csv"),
-        numbered(round * 300..round * 300 + 300) + "x,1\n",
-    );
-    let state = |round: u32| {
-        vec![format!(
-            "{0}|{0}|{1}",
-            if replaces { 300 } else { round * 300 + 300 },
-            round * 300 + 299
-        )]
-    };
-    let now = || site.data("COUNT(*), COUNT(DISTINCT id), MAX(id)");
-    let before = now();
-    site.land(&name, &content);
-    interrupt();
-    assert!(
-        now() == before || now() == state(round),
-        "round {round}: {:?}",
-        now()
-    );
-    let is_archived = || {
-        site.archive()
-            .contains(&(name.clone(), content.clone().into()))
-    };
-    assert!(
-        site.landing().contains(&name) || is_archived(),
-        "round {round}"
-    );
-    // A server takes a moment to notice that a client has gone.
-    crate::site::wait_for("the next run to finish it", || {
-        !site.run("load", 0).contains("has it") && site.landing().is_empty()
-    });
-    assert_eq!(
-        (now(), site.staging_tables(), site.archived().len()),
-        (state(round), vec![], 2 * round as usize + 2),
-        "round {round}"
-    );
-    assert!(is_archived());
+/// Sends one file after another, each with new ids and one reject.
+struct Feed<'a> {
+    site: &'a Site,
+    mode: Mode,
+    files_sent: u32,
 }
 
-fn crash(site: &Site, point: &str) {
-    let ended = site
-        .command("load")
-        .env("LANDFALL_CRASH_AT", point)
-        .output()
-        .unwrap();
-    assert!(
-        !matches!(ended.status.code(), Some(0..=2)),
-        "{point} was never reached"
-    );
+impl<'a> Feed<'a> {
+    fn new(site: &'a Site, mode: Mode) -> Self {
+        let options = match mode {
+            Mode::Append => "max_rejects = 1",
+            Mode::Replace => "max_rejects = 1\nmode = 'replace'",
+        };
+        site.entry(ID_AND_N, options);
+        Self {
+            site,
+            mode,
+            files_sent: 0,
+        }
+    }
+
+    /// Lands the next file, lets `interrupt` spoil one run, and checks that the next run finishes it.
+    #[track_caller]
+    fn survives(&mut self, interrupt: impl FnOnce()) {
+        let site = self.site;
+        let name = format!("data_{}.csv", self.files_sent);
+        let first_id = self.files_sent * ROWS_IN_A_FILE;
+        let content = numbered(first_id..first_id + ROWS_IN_A_FILE) + "x,1\n";
+        let before = self.totals();
+        self.files_sent += 1;
+        let after = self.expected_totals();
+
+        site.land(&name, &content);
+        interrupt();
+        let totals = self.totals();
+        assert!(totals == before || totals == after, "{name}: {totals:?}");
+        if !site.landing().contains(&name) {
+            assert_eq!(site.archived_content(&name), content.as_bytes());
+        }
+
+        // A server takes a moment to notice that a client has gone.
+        wait_for("the next run to finish it", || {
+            let is_still_claimed = site.run("load", 0).contains("has it");
+            !is_still_claimed && site.landing().is_empty()
+        });
+        assert_eq!(self.totals(), after, "{name}");
+        assert_eq!(site.staging_tables(), NOTHING, "{name}");
+        let files_and_their_rejects = 2 * self.files_sent as usize;
+        assert_eq!(site.archived().len(), files_and_their_rejects, "{name}");
+        assert_eq!(site.archived_content(&name), content.as_bytes());
+    }
+
+    fn totals(&self) -> Vec<String> {
+        self.site.data("COUNT(*), COUNT(DISTINCT id), MAX(id)")
+    }
+
+    fn expected_totals(&self) -> Vec<String> {
+        let rows_sent = self.files_sent * ROWS_IN_A_FILE;
+        let rows = match self.mode {
+            Mode::Append => rows_sent,
+            Mode::Replace => ROWS_IN_A_FILE,
+        };
+        vec![format!("{rows}|{rows}|{}", rows_sent - 1)]
+    }
+}
+
+/// A point that every run passes would end the tests below before anything has happened.
+#[test]
+fn a_run_without_files_passes_no_crash_point() {
+    let site = Site::new();
+    for point in POINTS {
+        let mut load = site.command("load");
+        let ended = load.env("LANDFALL_CRASH_AT", point).output().unwrap();
+        assert!(ended.status.success(), "{point:?} was passed");
+    }
 }
 
 on_both!(a_crash_at_every_step);
 fn a_crash_at_every_step(site: &Site) {
-    for mode in ["append", "replace"] {
-        let site = &site.another();
-        site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
-        (0..).zip(POINTS).for_each(|(round, point)| {
-            survives(site, round, mode == "replace", || crash(site, point))
-        });
+    for mode in [Mode::Append, Mode::Replace] {
+        let site = site.another();
+        let mut feed = Feed::new(&site, mode);
+        for point in POINTS {
+            feed.survives(|| site.crash("load", point));
+        }
     }
 }
 
 on_both!(two_hundred_kills_at_seeded_random_instants);
 fn two_hundred_kills_at_seeded_random_instants(site: &Site) {
-    for mode in ["append", "replace"] {
-        let site = &site.another();
-        site.entry(ID_AND_N, &format!("max_rejects = 1\nmode = \"{mode}\""));
-        let mut whole_run = std::time::Duration::ZERO;
-        for round in 0..2 {
-            survives(site, round, mode == "replace", || {
-                let started = Instant::now();
-                site.run("load", 0);
-                whole_run = started.elapsed();
-            });
-        }
+    for mode in [Mode::Append, Mode::Replace] {
+        let site = site.another();
+        let mut feed = Feed::new(&site, mode);
+
+        // The first run also makes the tables, so the second is the one to time.
+        feed.survives(|| {
+            site.run("load", 0);
+        });
+        let mut whole_run = Duration::ZERO;
+        feed.survives(|| {
+            let started = Instant::now();
+            site.run("load", 0);
+            whole_run = started.elapsed();
+        });
+
         let mut random = fastrand::Rng::with_seed(2027);
-        for round in 2..102 {
-            survives(site, round, mode == "replace", || {
+        for _ in 0..100 {
+            feed.survives(|| {
                 let mut loading = site.command("load").spawn().unwrap();
                 std::thread::sleep(whole_run.mul_f64(random.f64()));
-                loading.kill().and_then(|()| loading.wait()).unwrap();
+                loading.kill().unwrap();
+                loading.wait().unwrap();
             });
         }
     }
@@ -120,25 +147,27 @@ fn two_hundred_kills_at_seeded_random_instants(site: &Site) {
 #[test]
 fn an_archive_on_another_file_system() {
     use std::os::unix::fs::MetadataExt;
-    let (site, archive) = (Site::new(), tempfile::tempdir_in("/dev/shm").unwrap());
+    let site = Site::new();
+    let archive = tempfile::tempdir_in("/dev/shm").unwrap();
     assert_ne!(
         archive.path().metadata().unwrap().dev(),
         site.path("landing").metadata().unwrap().dev(),
         "this test needs /dev/shm and the temporary folder on different file systems"
     );
     site.configure(&format!("archive = {:?}", archive.path()));
-    site.entry(ID_AND_N, "max_rejects = 1");
-    (0..)
-        .zip(["written", "copied", "taken", "moved"])
-        .for_each(|(round, point)| survives(&site, round, false, || crash(&site, point)));
+
+    let mut feed = Feed::new(&site, Mode::Append);
+    for point in ["written", "copied", "taken", "moved"] {
+        feed.survives(|| site.crash("load", point));
+    }
 }
 
 on_both!(an_unwritable_archive_never_doubles_the_rows);
 fn an_unwritable_archive_never_doubles_the_rows(site: &Site) {
-    site.entry(ID_AND_N, "max_rejects = 1");
-    survives(site, 0, false, || {
+    Feed::new(site, Mode::Append).survives(|| {
         site.write("archive", "a file is in the way");
-        (0..2).for_each(|_| site.says("load", 1, "cannot be archived yet"));
+        site.says("load", 1, "cannot be archived yet");
+        site.says("load", 1, "cannot be archived yet");
         std::fs::remove_file(site.path("archive")).unwrap();
     });
 }
@@ -150,49 +179,42 @@ fn a_full_disk_changes_nothing() {
     site.entry(ID_AND_N, "");
     site.load("data_1.csv", numbered(0..10));
     site.land("data_2.csv", numbered(10..300_000));
-    let limited = format!(
-        "trap '' XFSZ; ulimit -f 3000; exec {} load",
-        env!("CARGO_BIN_EXE_landfall")
-    );
+
+    // A limit on the size of files stands in for the full disk.
+    let limited_load = "trap '' XFSZ; ulimit -f 3000; exec \"$0\" load";
     let ended = std::process::Command::new("sh")
-        .args(["-c", &limited])
+        .args(["-c", limited_load, env!("CARGO_BIN_EXE_landfall")])
         .current_dir(site.path(""))
         .output()
         .unwrap();
-    assert_eq!(
-        (
-            ended.status.code(),
-            site.data("COUNT(*)"),
-            site.landing().len()
-        ),
-        (Some(2), vec!["10".to_owned()], 1)
-    );
+    assert_eq!(ended.status.code(), Some(2));
+    assert_eq!(site.data("COUNT(*)"), ["10"]);
+    assert_eq!(site.landing(), ["data_2.csv"]);
+
     site.run("load", 0);
-    assert_eq!(
-        (site.data("COUNT(*)"), site.staging_tables()),
-        (vec!["300000".to_owned()], vec![])
-    );
+    assert_eq!(site.data("COUNT(*)"), ["300000"]);
+    assert_eq!(site.staging_tables(), NOTHING);
 }
 
 #[cfg(unix)]
 on_both!(a_signal_stops_a_load_cleanly);
 #[cfg(unix)]
 fn a_signal_stops_a_load_cleanly(site: &Site) {
-    for name in ["INT", "TERM", "HUP"] {
-        let site = &site.another();
+    for signal in ["INT", "TERM", "HUP"] {
+        let site = site.another();
         site.entry(ID_AND_N, "");
         site.land("data.csv", numbered(0..100_000));
+
         let loading = site.pause("load", "recorded");
-        signal(&loading, name);
-        crate::site::wait_for("the signal", || {
-            site.read("landfall.log").contains("asked to stop")
-        });
+        crate::site::signal(&loading, signal);
+        site.wait_for_log("asked to stop");
         site.resume();
-        assert!(finish(loading, 1).contains("cancelled"));
-        assert_eq!(
-            (site.data("id"), site.staging_tables(), site.landing().len()),
-            (vec![], vec![], 1)
-        );
+
+        let said = finish(loading, 1);
+        assert!(said.contains("cancelled"), "{signal}: {said}");
+        assert_eq!(site.data("id"), NOTHING);
+        assert_eq!(site.staging_tables(), NOTHING);
+        assert_eq!(site.landing(), ["data.csv"]);
     }
 }
 
@@ -200,21 +222,40 @@ on_both!(a_locked_database_is_waited_for);
 fn a_locked_database_is_waited_for(site: &Site) {
     site.entry(ID_AND_N, "");
     site.load("data_1.csv", numbered(0..1));
+
+    // A colleague's commit stands still while it has the table's lock.
     site.land("data_2.csv", numbered(1..2));
-    let mut colleague = site.connect();
-    colleague
-        .begin(if site.server.is_some() {
-            "dbo.data"
-        } else {
-            ""
-        })
-        .unwrap();
-    let mut loading = site.command("load").spawn().unwrap();
-    crate::site::wait_for("the wait to be logged", || {
-        site.read("landfall.log").contains("waiting for")
-    });
-    assert!(loading.try_wait().unwrap().is_none());
-    colleague.commit().unwrap();
+    let colleague = site.pause("load data_2.csv", "before commit");
+
+    site.land("data_3.csv", numbered(2..3));
+    let mut loading = site.command("load data_3.csv").spawn().unwrap();
+    site.wait_for_log("waiting for");
+    assert!(loading.try_wait().unwrap().is_none(), "it gave up");
+
+    site.resume();
+    finish(colleague, 0);
     finish(loading, 0);
-    assert_eq!(site.data("id"), ["0", "1"]);
+    assert_eq!(site.data("id"), ["0", "1", "2"]);
+}
+
+// It takes the 38 seconds of the pauses between the tries.
+on_server!(a_connection_that_stays_lost_is_tried_six_times_in_all);
+fn a_connection_that_stays_lost_is_tried_six_times_in_all(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.land("data.csv", numbered(0..10));
+    let bytes_until_the_cut = through_a_relay(site, 1);
+    let mut loading = site.pause("load --config relayed.toml", "rows moved");
+    bytes_until_the_cut.store(0, SeqCst);
+    site.resume();
+
+    let retries = || site.read("landfall.log").matches("trying again").count();
+    while loading.try_wait().unwrap().is_none() {
+        if retries() > 5 {
+            loading.kill().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    assert_eq!(retries(), 5);
+    finish(loading, 2);
+    assert_eq!(site.landing(), ["data.csv"]);
 }

@@ -5,16 +5,28 @@
 
 mod ahead;
 mod commands;
+mod consent;
 mod console;
 mod contract;
+mod corrections;
 mod crashes;
 mod driver;
+mod entry_sql;
 mod feeds;
 mod files;
+#[cfg(unix)]
+mod hooks;
 mod ledger_statements;
+mod lists;
 mod manual;
+mod mends;
 mod operations;
+mod order;
+mod privacy;
 mod relay;
+mod reloads;
+mod repeats;
+mod samples;
 mod server;
 mod site;
 mod site_sql;

@@ -130,7 +130,7 @@ fn a_blocked_commit_says_so_and_can_be_cancelled(site: &Site) {
         let log = site.read("landfall.log");
         log.contains("waiting for a lock held by session")
     });
-    crate::crashes::signal(&committing, "INT");
+    crate::site::signal(&committing, "INT");
     assert!(finish(committing, 1).contains("cancelled"));
     colleague.commit().unwrap();
     assert_eq!(site.data("n"), ["2"]);

@@ -135,6 +135,11 @@ impl Site {
         std::fs::rename(incoming, self.path("landing").join(name)).unwrap();
     }
 
+    /// A file is taken out of the landing folder.
+    pub fn take_away(&self, name: &str) {
+        std::fs::remove_file(self.path("landing").join(name)).unwrap();
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_landfall"));
         command
@@ -151,6 +156,13 @@ impl Site {
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> String {
         finish(self.command(line).spawn().unwrap(), status)
+    }
+
+    /// Runs a command that may or may not need the operator.
+    #[track_caller]
+    pub fn run_to_any_end(&self, line: &str) {
+        let ended = self.command(line).output().unwrap();
+        assert!(matches!(ended.status.code(), Some(0 | 1)), "{ended:?}");
     }
 
     #[track_caller]
@@ -190,6 +202,39 @@ impl Site {
 
     pub fn resume(&self) {
         self.write("go", "");
+    }
+
+    /// Runs a command that must die at a crash point.
+    #[track_caller]
+    pub fn crash(&self, line: &str, point: &str) {
+        let mut command = self.command(line);
+        let ended = command.env("LANDFALL_CRASH_AT", point).output().unwrap();
+        let has_exited = matches!(ended.status.code(), Some(0..=2));
+        assert!(!has_exited, "`{line}` never reached {point:?}");
+    }
+
+    #[track_caller]
+    pub fn wait_for_log(&self, words: &str) {
+        wait_for(words, || self.read("landfall.log").contains(words));
+    }
+
+    /// The state of each load in the history, oldest first.
+    #[track_caller]
+    pub fn states(&self) -> Vec<String> {
+        let history = self.json("history --last 5000", 0);
+        history.iter().map(|load| text_of(&load["state"])).collect()
+    }
+
+    /// Each waiting file as `name state`, as `scan` lists it.
+    #[track_caller]
+    pub fn scan(&self) -> Vec<String> {
+        let mut listed = Vec::new();
+        for file in self.json("scan", 0) {
+            let name = text_of(&file["file"]);
+            let state = text_of(&file["state"]);
+            listed.push(format!("{name} {state}"));
+        }
+        listed
     }
 
     pub fn connect(&self) -> Box<dyn Target> {
@@ -256,11 +301,24 @@ impl Site {
     pub fn archive(&self) -> Vec<(String, Vec<u8>)> {
         let mut files = Vec::new();
         for path in files_in(&self.config().archive) {
-            let content = std::fs::read(&path).unwrap_or_default();
+            let content = std::fs::read(&path).unwrap();
             files.push((name_of(&path), content));
         }
         files.sort();
         files
+    }
+
+    /// Where the archive keeps the file of this name.
+    #[track_caller]
+    pub fn archive_path(&self, name: &str) -> PathBuf {
+        let files = files_in(&self.config().archive);
+        let found = files.into_iter().find(|path| name_of(path) == name);
+        found.unwrap_or_else(|| panic!("{name} is not in the archive"))
+    }
+
+    #[track_caller]
+    pub fn archived_content(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.archive_path(name)).unwrap()
     }
 
     /// The names of the files in the archive.
@@ -316,6 +374,19 @@ pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// Sends a signal such as `INT` to a command that a test started.
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    let line = format!("kill -{name} {}", child.id());
+    let status = Command::new("sh").args(["-c", &line]).status().unwrap();
+    assert!(status.success());
+}
+
+#[track_caller]
+pub fn text_of(value: &Value) -> String {
+    value.as_str().expect("a JSON string").to_owned()
 }
 
 /// Everything but folders, in a folder and below it.

@@ -30,7 +30,9 @@ mod samples;
 mod server;
 mod site;
 mod site_sql;
+mod stored;
 mod target;
 #[cfg(unix)]
 mod terminal;
 mod tsql;
+mod upgrade;

@@ -20,6 +20,7 @@ mod ledger_statements;
 mod lists;
 mod manual;
 mod mends;
+mod model;
 mod operations;
 mod order;
 mod privacy;

@@ -99,6 +99,21 @@ impl Timeline {
         verdicts.all(|verdict| verdict == first).then_some(first)
     }
 
+    /// As `compare`, but for a feed with a constant name the copy number says nothing: the
+    /// `stock.csv` that comes after `stock (1).csv` was committed is the next delivery.
+    pub fn compare_with_commit(
+        &self,
+        waiting: &Delivery,
+        committed: &Delivery,
+    ) -> Option<Ordering> {
+        let identity = names::identity(&waiting.name);
+        let is_constant = !waiting.is_dated() && !identity.contains(|c: char| c.is_ascii_digit());
+        if is_constant && identity == names::identity(&committed.name) {
+            return Some(Ordering::Equal);
+        }
+        self.compare(waiting, committed)
+    }
+
     /// The indexes of `deliveries`, oldest first, or two of them whose order is open.
     pub fn sort(&self, deliveries: &[Delivery]) -> Result<Vec<usize>, [usize; 2]> {
         let mut sorted: Vec<usize> = (0..deliveries.len()).collect();

@@ -7,10 +7,9 @@ use super::selection;
 use crate::config::Config;
 use crate::error::{Result, refuse};
 use crate::landing;
-use crate::load::{self, Access, Consent, Goal, Loader, Report, Undone};
+use crate::load::{self, Access, Consent, Goal, Loader, Report, Status, Undone};
 use crate::words::plural;
 use serde_json::json;
-use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct LoadOptions {
@@ -117,14 +116,14 @@ fn run(
     let mut items = selection::items(loader, &entries, files)?;
 
     if options.drafts {
-        let mut undrafted = HashSet::new();
-        for report in loader.draft_unmatched(&entries, &items)? {
-            undrafted.extend(report.sources.clone());
-            tell(report);
-        }
+        let mut undrafted = loader.draft_unmatched(&entries, &items)?;
         entries = loader.entries()?;
         items = selection::items(loader, &entries, files)?;
-        items.retain(|item| !undrafted.contains(&item.source()));
+        for item in &mut items {
+            if let Some(reason) = undrafted.remove(&item.source()) {
+                item.status = Status::Unreadable(reason);
+            }
+        }
     }
 
     // A named file may have more parts in the landing folder, if there is one.

@@ -91,7 +91,7 @@ fn name_deliveries(loads: &[Load]) -> HashMap<i64, String> {
     for load in loads {
         let origin = load.mends.or(load.supersedes);
         let inherited = origin.and_then(|origin| deliveries.get(&origin)).cloned();
-        let own = load.loaded().last().map(|source| source.delivery());
+        let own = load.loaded_sources().last().map(|source| source.delivery());
         deliveries.insert(load.id, inherited.or(own).unwrap_or_default());
     }
     deliveries

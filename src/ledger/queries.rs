@@ -8,7 +8,10 @@ use crate::error::{Error, Result};
 use crate::target::{Datum, Row, Target};
 
 const IS_UNFINISHED: &str = "l.state IN ('staging', 'staged', 'held')";
-const OF_ENTRY: &str = "l.table_name = @P1 AND l.state = 'committed' AND l.entry = @P2";
+const WAS_COMMITTED: &str = "l.state IN ('committed', 'superseded', 'undone')";
+/// An entry is often named after its table, whose name is the same in any case.
+const OF_ENTRY: &str =
+    "l.table_name = @P1 AND l.state = 'committed' AND LOWER(l.entry) = LOWER(@P2)";
 
 /// Lists come oldest first, unless they say otherwise.
 pub struct Loads<'a> {
@@ -68,7 +71,7 @@ impl<'a> Loads<'a> {
     pub fn in_progress(mut self) -> Result<Vec<Load>> {
         let ids = [
             self.ids_where("l.state = 'staging'"),
-            self.ids_where("l.is_hook_due = 1"),
+            self.ids_where("l.is_hook_due = 1 AND l.state <> 'held'"),
             self.ids_with_source("s.is_pending = 1"),
         ];
         self.whole_loads(&ids.join(" UNION "), &[])
@@ -87,7 +90,7 @@ impl<'a> Loads<'a> {
             self.ids_with_source(&self.is_last_try_and_failed()),
         ];
         if files_are_kept {
-            ids.push(self.ids_with_source("l.state = 'committed' AND s.is_kept = 1"));
+            ids.push(self.ids_with_source(&format!("{WAS_COMMITTED} AND s.is_kept = 1")));
         }
         self.whole_loads(&ids.join(" UNION "), &[])
     }
@@ -111,7 +114,7 @@ impl<'a> Loads<'a> {
     pub fn of_waiting_file(mut self, own_name: &str) -> Result<Vec<Load>> {
         let ids = self.ids_with_source(&format!(
             "s.name_key = @P1 AND ({IS_UNFINISHED} \
-             OR (l.state = 'committed' AND (s.is_kept = 1 OR s.archive_path IS NULL)))"
+             OR ({WAS_COMMITTED} AND (s.is_kept = 1 OR s.archive_path IS NULL)))"
         ));
         self.whole_loads(&ids, &[Datum::Text(name_key(own_name))])
     }
@@ -139,18 +142,44 @@ impl<'a> Loads<'a> {
         Ok(loads)
     }
 
-    /// The sources of this name that put rows into the table.
+    /// The sources of this name that put rows into the table. One whose load was reloaded counts
+    /// as a source of the reload, whatever file that read.
     pub fn namesakes(mut self, table: &str, own_name: &str) -> Result<Vec<Namesake>> {
         // Said this way, no engine is tempted to start from all the loads of the table.
         let sql = format!(
-            "SELECT s.load_id, s.name, s.inside, s.archive_path FROM {} s \
-             WHERE s.name_key = @P1 AND s.is_loaded = 1 AND EXISTS (SELECT 1 FROM {} \
-             WHERE l.id = s.load_id AND l.state = 'committed' AND l.table_name = @P2 \
-             AND l.rows_staged > 0) ORDER BY s.load_id",
-            self.sources, self.loads
+            "SELECT s.load_id, s.name, s.inside, s.archive_path, (SELECT l.state FROM {} \
+             WHERE l.id = s.load_id AND l.table_name = @P2 AND l.rows_staged > 0) AS state \
+             FROM {} s WHERE s.name_key = @P1 AND s.is_loaded = 1 ORDER BY s.load_id",
+            self.loads, self.sources
         );
-        let rows = self.rows(&sql, &[Datum::Text(name_key(own_name)), table.into()])?;
-        rows.iter().map(namesake_from).collect()
+        let mut namesakes = Vec::new();
+        for row in self.rows(&sql, &[Datum::Text(name_key(own_name)), table.into()])? {
+            let namesake = namesake_from(&row)?;
+            let state = row.text("state");
+            if state == State::Committed.name() {
+                namesakes.push(namesake);
+            } else if state == State::Superseded.name()
+                && let Some(load) = self.standing_reload_of(namesake.load)?
+            {
+                namesakes.push(Namesake { load, ..namesake });
+            }
+        }
+        Ok(namesakes)
+    }
+
+    /// The last of the reloads that followed load `id`, if its rows are in the table.
+    fn standing_reload_of(&mut self, mut id: i64) -> Result<Option<i64>> {
+        let sql = format!(
+            "SELECT id, state FROM {} WHERE l.id > @P1 AND l.supersedes = @P1 AND {WAS_COMMITTED}",
+            self.loads
+        );
+        while let Some(reload) = self.rows(&sql, &[id.into()])?.pop() {
+            id = reload.int("id");
+            if reload.text("state") == State::Committed.name() {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
     }
 
     /// The committed loads of a load's mended rejects, of their mended rejects, and so on.

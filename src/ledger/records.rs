@@ -46,7 +46,8 @@ pub struct Load {
     /// Its entry has `replace_by`.
     #[serde(skip)]
     pub is_by_values: bool,
-    /// The fingerprint of the saved entry, where the outcome depends on that entry.
+    /// The fingerprint of the saved entry. There is none where the outcome says nothing about the
+    /// entry (a hold because of other files, an interruption), or where format 1 did not keep it.
     #[serde(skip)]
     pub entry_hash: Option<String>,
     /// The fingerprint of the entry with the edits that were made for this load alone.
@@ -61,7 +62,7 @@ pub struct Load {
     /// At its commit, no earlier commit of its entry had a later name of the same kind.
     #[serde(skip)]
     pub is_in_order: bool,
-    /// `on_commit` has yet to be started for it.
+    /// `on_commit`, or `on_hold` if it is held, has yet to be started for it.
     #[serde(skip)]
     pub is_hook_due: bool,
 }
@@ -87,7 +88,7 @@ pub struct LoadSource {
     /// Relative to the landing folder, or a whole path.
     pub name: String,
     pub inside: Option<Inside>,
-    /// Of the content; empty until it has been read.
+    /// The content's hash, which is empty until the file has been read.
     pub hash: String,
     #[serde(skip)]
     pub stamp: Stamp,
@@ -155,6 +156,7 @@ pub struct Commit {
     pub mode: Mode,
     pub is_by_values: bool,
     pub is_in_order: bool,
+    pub supersedes: Option<i64>,
     pub mends: Option<i64>,
     pub removed: u64,
 }
@@ -170,12 +172,17 @@ pub struct Namesake {
 
 impl Load {
     /// The sources whose rows it holds.
-    pub fn loaded(&self) -> impl Iterator<Item = &LoadSource> {
+    pub fn loaded_sources(&self) -> impl Iterator<Item = &LoadSource> {
         self.sources.iter().filter(|source| source.is_loaded)
     }
 
+    /// The load that it reloads or mends.
+    pub fn origin(&self) -> Option<i64> {
+        self.supersedes.or(self.mends)
+    }
+
     pub fn files(&self) -> String {
-        list(self.loaded().map(LoadSource::label))
+        list(self.loaded_sources().map(LoadSource::label))
     }
 
     /// The time of its commit, or else of its start.
@@ -189,9 +196,16 @@ impl Load {
     }
 
     /// Whether it was read by the entry with this fingerprint, with or without edits of its own.
-    pub fn goes_by(&self, fingerprint: &str) -> bool {
+    pub fn was_read_by(&self, fingerprint: &str) -> bool {
         self.entry_hash.as_deref() == Some(fingerprint)
             || self.edited_hash.as_deref() == Some(fingerprint)
+    }
+}
+
+impl Commit {
+    /// The load that it reloads or mends.
+    pub fn origin(&self) -> Option<i64> {
+        self.supersedes.or(self.mends)
     }
 }
 
@@ -212,6 +226,11 @@ impl State {
     /// Whether its rows are staged and wait for a commit or a discard.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Staged | Self::Held)
+    }
+
+    /// Whether it was committed, whatever has become of its rows since.
+    pub fn was_committed(self) -> bool {
+        matches!(self, Self::Committed | Self::Superseded | Self::Undone)
     }
 
     /// Whether it has been neither committed nor ended in another way.

@@ -11,7 +11,7 @@ use crate::target::change::Effect;
 use crate::target::{Datum, Row};
 
 pub(super) const COMMIT_COLUMNS: &str =
-    "id, commit_number, delivery, mode, is_by_values, is_in_order, mends, rows_removed";
+    "id, commit_number, delivery, mode, is_by_values, is_in_order, supersedes, mends, rows_removed";
 
 /// What `load_from` reads, from the loads `l` joined with their sources `s`.
 pub(super) fn load_columns() -> String {
@@ -129,6 +129,7 @@ pub(super) fn commit_from(row: &Row) -> Result<Commit> {
         mode: mode_from(row)?,
         is_by_values: is_set(row, "is_by_values"),
         is_in_order: is_set(row, "is_in_order"),
+        supersedes: row.optional_int("supersedes"),
         mends: row.optional_int("mends"),
         removed: row.int("rows_removed") as u64,
     })

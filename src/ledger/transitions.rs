@@ -15,7 +15,7 @@ pub enum Event<'a> {
     /// All of its rows are staged, and its sources have their hashes.
     Staged(&'a Detail),
     /// It was refused before that.
-    Refused(&'a str),
+    HeldBeforeStaging(&'a str),
     /// A review found nothing in the way of its commit.
     Cleared,
     /// A review found holds. `shown` are those that a plain `commit` may lift.
@@ -78,6 +78,10 @@ pub fn advance(transaction: &mut Transaction, load: &mut Load, event: Event) -> 
     let Some(after) = next_state(before, &event) else {
         refuse!("load {} is {}", load.id, before.name());
     };
+    let is_held = matches!(after, State::Held | State::HeldUnstaged);
+    let is_as_before = after == before && event.note() == load.note;
+    // `on_hold` runs once for each new reason. A commit says below whether `on_commit` is due.
+    load.is_hook_due = is_held && (load.is_hook_due || !is_as_before);
     load.state = after;
     load.note = event.note();
     load.shown_holds.clear();
@@ -96,8 +100,12 @@ pub fn advance(transaction: &mut Transaction, load: &mut Load, event: Event) -> 
             sources_changed = true;
         }
         Event::Interrupted(_) => load.entry_hash = None,
-        Event::Superseded { .. } | Event::Undone { .. } => load.is_hook_due = false,
-        Event::Refused(_) | Event::Cleared | Event::Failed(_) | Event::Discarded(_) => {}
+        Event::HeldBeforeStaging(_)
+        | Event::Cleared
+        | Event::Failed(_)
+        | Event::Discarded(_)
+        | Event::Superseded { .. }
+        | Event::Undone { .. } => {}
     }
 
     let mut assignments = load_values(load)?;
@@ -126,7 +134,7 @@ fn next_state(state: State, event: &Event) -> Option<State> {
     use State::*;
     let (from, to): (&[State], State) = match event {
         Event::Staged(_) => (&[Staging], Staged),
-        Event::Refused(_) => (&[Staging], HeldUnstaged),
+        Event::HeldBeforeStaging(_) => (&[Staging], HeldUnstaged),
         Event::Cleared => (&[Staged, Held], Staged),
         Event::Held { .. } => (&[Staged, Held], Held),
         Event::Committed(_) => (&[Staged, Held], Committed),
@@ -144,7 +152,7 @@ impl Event<'_> {
         match self {
             Self::Staged(_) | Self::Cleared | Self::Committed(_) => None,
             Self::Held { note, .. } => Some(note.clone()),
-            Self::Refused(note)
+            Self::HeldBeforeStaging(note)
             | Self::Failed(note)
             | Self::Interrupted(note)
             | Self::Discarded(note) => Some((*note).to_owned()),

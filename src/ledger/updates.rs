@@ -33,7 +33,7 @@ pub fn save_detail(transaction: &mut Transaction, load: i64, detail: &Detail) ->
     set_columns(transaction, load, vec![("detail", detail)])
 }
 
-/// Whether it falls to the caller to run `on_commit` for this load. Only one caller hears yes.
+/// Whether it falls to the caller to run the hook that this load is due. Only one caller hears yes.
 pub fn take_hook(target: &mut dyn Target, load: i64) -> Result<bool> {
     let loads = target.own("loads");
     let sql = format!("UPDATE {loads} SET is_hook_due = 0 WHERE id = @P1 AND is_hook_due = 1");

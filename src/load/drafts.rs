@@ -1,26 +1,28 @@
 //! Drafts entries for all the files that have none, and saves them in one go.
 
 use super::inbox::{Item, Status, entry_for};
-use super::run::{Outcome, Report};
+
 use crate::analysis::draft::draft;
 use crate::config::Config;
 use crate::control::file::Editor;
 use crate::control::{ControlFile, Entries, Entry, Match};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+use crate::source::Source;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Returns a report on each file that is left without an entry.
+/// Returns the reason for each file that is left without an entry.
 pub(super) fn draft_unmatched(
     config: &Config,
     entries: &Entries,
     items: &[Item],
     progress: &Progress,
-) -> Result<Vec<Report>> {
+) -> Result<HashMap<Source, String>> {
     let mut all_entries = entries.all().to_vec();
     let mut new_entries = GrowingEntries::default();
     let mut drafted_items = Vec::new();
-    let mut reports = Vec::new();
+    let mut undrafted = HashMap::new();
     for item in items {
         if item.status != Status::Ready || item.matched != Match::None || new_entries.matches(item)
         {
@@ -33,13 +35,15 @@ pub(super) fn draft_unmatched(
                 new_entries.push(entry)?;
                 drafted_items.push(item);
             }
-            Err(problem) => reports.push(held(item, problem)?),
+            Err(problem) => {
+                undrafted.insert(item.source(), as_reason(problem)?);
+            }
         }
     }
 
     let drafts = &all_entries[entries.all().len()..];
     if drafts.is_empty() {
-        return Ok(reports);
+        return Ok(undrafted);
     }
     let problems = match save_all(config, drafts) {
         Ok(problems) => problems,
@@ -47,10 +51,10 @@ pub(super) fn draft_unmatched(
     };
     for (item, problem) in drafted_items.into_iter().zip(problems) {
         if let Some(problem) = problem {
-            reports.push(held(item, problem)?);
+            undrafted.insert(item.source(), as_reason(problem)?);
         }
     }
-    Ok(reports)
+    Ok(undrafted)
 }
 
 /// Returns, for each draft, why it was not saved.
@@ -64,12 +68,11 @@ fn save_all(config: &Config, drafts: &[Arc<Entry>]) -> Result<Vec<Option<Error>>
     Ok(problems)
 }
 
-fn held(item: &Item, problem: Error) -> Result<Report> {
+fn as_reason(problem: Error) -> Result<String> {
     if problem.stops_the_run() {
         return Err(problem);
     }
-    let items = std::slice::from_ref(item);
-    Ok(Report::of_items(items, Outcome::Held, problem.to_string()))
+    Ok(problem.to_string())
 }
 
 /// Sets of doubling size, so that adding an entry does not compile every pattern again.

@@ -1,6 +1,6 @@
 //! The one way in for the console and the commands: an operator's connection, and what it can do.
 //!
-//! Each method only hands over to a step.
+//! The work is done by the steps that the methods call.
 
 use super::commit::{self, Goal, Review, Undone};
 use super::context::{Context, current_user};
@@ -17,8 +17,10 @@ use crate::landing;
 use crate::ledger::{self, Detail, Ledger, Load, Loads};
 use crate::plan::{CellError, Correction, Destination, Plan, TableName};
 use crate::progress::Progress;
+use crate::source::Source;
 use crate::target::{self, Access, Finding, Target};
 use secrecy::SecretString;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -238,8 +240,13 @@ impl Loader {
         Runner::new(&self.context, &mut *self.target, tell).finish_earlier_runs()
     }
 
-    /// Drafts and saves entries for the `items` that have none. Reports on those that it could not.
-    pub fn draft_unmatched(&self, entries: &Entries, items: &[Item]) -> Result<Vec<Report>> {
+    /// Drafts and saves entries for the `items` that have none. Returns why it could not, for
+    /// each file that is left without one.
+    pub fn draft_unmatched(
+        &self,
+        entries: &Entries,
+        items: &[Item],
+    ) -> Result<HashMap<Source, String>> {
         drafts::draft_unmatched(&self.context.config, entries, items, &self.context.progress)
     }
 
@@ -288,8 +295,8 @@ impl Loader {
     pub fn commit(&mut self, id: i64, consent: Consent, tell: Tell) -> Result<()> {
         self.context.progress.check()?;
         let load = self.load(id)?;
-        let changed_entry = commit::changed_entry(&self.entries()?, &load);
-        Runner::new(&self.context, &mut *self.target, tell).commit(&load, consent, changed_entry)
+        let entries = self.entries()?;
+        Runner::new(&self.context, &mut *self.target, tell).commit(&load, consent, &entries)
     }
 
     /// Drops what a load staged. Its file stays where it is.

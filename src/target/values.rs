@@ -10,14 +10,12 @@ use super::traits::Target;
 use crate::control::Lineage;
 use crate::error::Result;
 
-/// How many shrinking values are reported.
-const GREATEST_LOSSES: u64 = 100;
-
-/// How many rows have one value.
+/// So many `values` each have this many rows in the table and in staging.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ValueRows {
     pub stored: u64,
     pub staged: u64,
+    pub values: u64,
 }
 
 /// Where the table's rows with the staged values came from.
@@ -29,20 +27,20 @@ pub enum Owners {
     Unknown { rows: u64 },
 }
 
-/// The values that have at least `least` rows in the table and fewer in staging, greatest loss first.
+/// The values that have fewer rows in staging than in the table, greatest loss first.
 pub fn shrinking(
     change: &Change,
     target: &mut dyn Target,
     by: &[String],
-    least: u64,
 ) -> Result<Vec<ValueRows>> {
     if !table_has_columns(change, by) {
         return Ok(Vec::new());
     }
-    let rows = target.rows(&shrinking_query(change, by, least), &[])?;
+    let rows = target.rows(&shrinking_query(change, by), &[])?;
     let losses = rows.iter().map(|row| ValueRows {
         stored: row.int("stored_rows") as u64,
         staged: row.int("staged_rows") as u64,
+        values: row.int("value_count") as u64,
     });
     Ok(losses.collect())
 }
@@ -83,7 +81,7 @@ pub fn distinct(
 }
 
 /// Grouped by the table's values in the end, since its collation may take two staged values for one.
-pub fn shrinking_query(change: &Change, by: &[String], least: u64) -> String {
+pub fn shrinking_query(change: &Change, by: &[String]) -> String {
     let sql = change.spelling();
     let count = change.dialect.count();
 
@@ -106,14 +104,15 @@ pub fn shrinking_query(change: &Change, by: &[String], least: u64) -> String {
         format!("o.v{index} = n.v{index}")
     });
     let stored_values = joined(0..by.len(), ", ", |index| format!("o.v{index}"));
-    format!(
+    let losses = format!(
         "SELECT o.stored_rows AS stored_rows, SUM(n.staged_rows) AS staged_rows\n\
          FROM ({stored}) o\n\
          JOIN ({staged}) n ON {same}\n\
-         WHERE o.stored_rows >= {least} GROUP BY {stored_values}, o.stored_rows \
-         HAVING o.stored_rows > SUM(n.staged_rows)\n\
-         ORDER BY o.stored_rows - SUM(n.staged_rows) DESC {}",
-        change.dialect.first_rows(GREATEST_LOSSES)
+         GROUP BY {stored_values}, o.stored_rows HAVING o.stored_rows > SUM(n.staged_rows)"
+    );
+    format!(
+        "SELECT stored_rows, staged_rows, {count} AS value_count FROM ({losses}) losses\n\
+         GROUP BY stored_rows, staged_rows ORDER BY stored_rows - staged_rows DESC, stored_rows"
     )
 }
 

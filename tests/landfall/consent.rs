@@ -157,3 +157,16 @@ fn staged_mended_rejects_whose_load_has_gone_are_held_once(site: &Site) {
     site.run("commit 2", 0);
     assert_eq!(site.data("id"), ["2"]);
 }
+
+on_both!(a_small_value_that_shrinks_is_seen_among_many_that_lose_more_rows);
+fn a_small_value_that_shrinks_is_seen_among_many_that_lose_more_rows(site: &Site) {
+    let file = |large, small| {
+        let mut rows_by_day = Vec::from_iter((1..=101).map(|day| (day, large)));
+        rows_by_day.push((999, small));
+        days(&rows_by_day)
+    };
+    site.entry(DAY_AND_N, BY_DAY);
+    site.load("data_1.csv", file(200, 100));
+    site.land("data_2.csv", file(120, 40));
+    site.says("load", 1, "the 100 rows of one day with 40");
+}

@@ -178,3 +178,67 @@ fn is_running(process_id: &str) -> bool {
     probe.args(["-c", &format!("kill -0 {process_id}")]);
     probe.stderr(Stdio::null()).status().unwrap().success()
 }
+
+on_both!(on_hold_runs_again_when_a_held_load_gets_another_hold);
+fn on_hold_runs_again_when_a_held_load_gets_another_hold(site: &Site) {
+    note_each_call(site);
+    site.entry(ID_AND_N, "mode = 'merge'\nkey = ['id']");
+    site.land("data_1.csv", "id,n\n1,1\n2,x\n");
+    site.run("load", 1);
+    site.land("data_2.csv", "id,n\n1,2\n");
+    site.run("load data_2.csv", 1);
+    site.run("commit 2", 0);
+    site.run("commit 2", 1);
+    site.run("load", 1);
+    site.run("load", 1);
+    let expected = [
+        "held data_1.csv",
+        "held data_2.csv",
+        "committed data_2.csv",
+        "held data_1.csv",
+    ];
+    assert_eq!(calls(site), expected);
+}
+
+#[test]
+fn a_hold_that_a_crash_kept_from_its_hook_gets_it_in_the_next_run() {
+    let site = Site::new();
+    note_each_call(&site);
+    site.land("data_1.csv", "id,n\n1,x\n");
+    site.crash("load", "committed");
+    site.run("load", 1);
+    assert_eq!(calls(&site), ["held data_1.csv"]);
+}
+
+#[test]
+fn watch_takes_up_a_held_whole_when_one_part_is_corrected() {
+    let site = Site::new();
+    note_each_call(&site);
+    site.entry(ID_AND_N, "mode = 'replace'\nwhen_several = 'together'");
+    site.land("data_1.csv", "id,n\n1,1\n");
+    site.land("data_2.csv", "id,n\n2,x\n");
+    let watching = site.command("watch --every 20ms").spawn().unwrap();
+    wait_for("the hold", || calls(&site).len() == 1);
+    site.land("data_2.csv", "id,n\n2,2\n");
+    wait_for("the commit", || site.landing().is_empty());
+    signal(&watching, "TERM");
+    finish(watching, 0);
+    assert_eq!(site.data("n"), ["1", "2"]);
+}
+
+#[test]
+fn watch_goes_on_once_the_load_that_a_file_waited_for_is_committed() {
+    let site = Site::new();
+    note_each_call(&site);
+    site.entry(ID_AND_N, "mode = 'merge'\nkey = ['id']");
+    site.write("data_1.csv", "id,n\n1,1\n");
+    site.run("stage ./data_1.csv", 0);
+    site.land("data_2.csv", "id,n\n1,2\n");
+    let watching = site.command("watch --every 20ms").spawn().unwrap();
+    wait_for("the hold", || calls(&site).len() == 1);
+    site.run("commit 1", 0);
+    wait_for("the later file", || site.landing().is_empty());
+    signal(&watching, "TERM");
+    finish(watching, 0);
+    assert_eq!(site.data("n"), ["2"]);
+}

@@ -143,3 +143,22 @@ fn files_that_would_load_one_after_another_are_listed_as_ready(site: &Site) {
     site.land("data_3.csv", "id,n\n1,3\n");
     assert_eq!(site.scan(), ["data_2.csv ready", "data_3.csv ready"]);
 }
+
+#[test]
+fn a_file_behind_one_that_is_arriving_is_not_listed_as_ready() {
+    let site = Site::new();
+    site.entry(ID_AND_N, &format!("{MERGE}\nmarker = '.done'"));
+    site.land("data_1.csv", "id,n\n1,1\n");
+    site.land("data_2.csv", "id,n\n1,2\n");
+    site.land("data_2.csv.done", "");
+    assert_eq!(site.scan(), ["data_1.csv arriving", "data_2.csv arriving"]);
+}
+
+#[test]
+fn a_file_that_a_later_one_makes_obsolete_is_not_listed_as_ready() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "mode = 'replace'\nwhen_several = 'last'");
+    site.land("data_1.csv", "id,n\n1,1\n");
+    site.land("data_2.csv", "id,n\n1,2\n");
+    assert_eq!(site.scan(), ["data_1.csv not loaded", "data_2.csv ready"]);
+}

@@ -23,6 +23,7 @@ mod mends;
 mod model;
 mod operations;
 mod order;
+mod parts;
 mod privacy;
 mod relay;
 mod reloads;

@@ -1,5 +1,6 @@
 //! Rejects that were mended and sent in again.
 
+use crate::samples::zip;
 use crate::site::{ID_AND_N, NOTHING, Site, on_both};
 
 const MENDED: &str = "data_1.load-1.rejects.csv";
@@ -136,5 +137,29 @@ fn the_longest_of_names_is_archived_and_its_rejects_can_be_mended(site: &Site) {
         site.load(rejects, "id,n\n2,6\n");
         assert_eq!(site.data("id"), ["1", "2"]);
         site.says("undo 1", 0, "removed 2 rows");
+    }
+}
+
+#[test]
+fn mended_rejects_in_a_zip_replace_no_table() {
+    let site = Site::new();
+    load_with_two_rejects(&site, "mode = 'replace'");
+    site.load("data_fixed.zip", zip(&[(MENDED, "id,n\n2,6\n")]));
+    assert_eq!(site.data("id"), ["1", "2"]);
+}
+
+on_both!(mended_rejects_are_not_put_beside_older_rows_of_their_value);
+fn mended_rejects_are_not_put_beside_older_rows_of_their_value(site: &Site) {
+    for lineage in ["lineage = ['load_id']", "lineage = []"] {
+        let site = site.another();
+        site.entry(
+            ID_AND_N,
+            &format!("max_rejects = 1\nreplace_by = ['id']\n{lineage}"),
+        );
+        site.load("data_1.csv", "id,n\n2,1\n");
+        site.load("data_2.csv", "id,n\n1,2\n2,x\n");
+        site.land("data_2.load-2.rejects.csv", "id,n\n2,2\n");
+        site.says("load", 1, "would stand beside them");
+        assert_eq!(site.data("id, n"), ["1|2", "2|1"], "{lineage}");
     }
 }

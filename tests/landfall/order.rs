@@ -1,7 +1,7 @@
 //! Old data never overwrites new: the order of files, and the dates in their names.
 
 use crate::samples::zip;
-use crate::site::{ID_AND_N, NOTHING, Site, on_both};
+use crate::site::{ID_AND_N, NOTHING, Site, entry_text, on_both};
 
 const REPLACE: &str = "mode = 'replace'";
 const MERGE: &str = "mode = 'merge'\nkey = ['id']";
@@ -236,4 +236,86 @@ fn a_committed_name_settles_the_order_of_names() {
 #[test]
 fn names_that_have_one_order_in_both_readings_are_not_asked_about() {
     check_order("data_04-11-2026.csv", "data_01-02-2027.csv");
+}
+
+#[test]
+fn named_files_go_in_natural_order_whatever_order_the_shell_gives() {
+    for options in [MERGE, "mode = 'replace'\nwhen_several = 'last'"] {
+        let site = Site::new();
+        site.entry(ID_AND_N, options);
+        site.land("data_9.csv", OLD);
+        site.land("data_10.csv", NEW);
+        site.run("load data_10.csv data_9.csv", 0);
+        assert_eq!(site.data("n"), ["2"], "{options}");
+    }
+}
+
+on_both!(of_two_files_with_one_name_the_one_staged_first_is_stale);
+fn of_two_files_with_one_name_the_one_staged_first_is_stale(site: &Site) {
+    site.entry(ID_AND_N, REPLACE);
+    site.write("data.csv", OLD);
+    site.run("stage ./data.csv", 0);
+    site.load("data.csv", NEW);
+    site.says("commit 1", 1, "already committed");
+    assert_eq!(site.data("n"), ["2"]);
+}
+
+#[test]
+fn a_copy_does_not_hold_up_a_feed_of_one_name() {
+    let site = Site::new();
+    site.entry(ID_AND_N, MERGE);
+    site.load("data (1).csv", OLD);
+    site.load("data.csv", NEW);
+    assert_eq!(site.data("n"), ["2"]);
+}
+
+#[test]
+fn a_waiting_name_settles_the_reading_for_the_commits_before_it() {
+    for setting in ["", "date_order = 'mdy'"] {
+        let site = Site::new();
+        site.entry(ID_AND_N, &format!("{MERGE}\n{setting}"));
+        site.land("data_02-01-2026.csv", "id,n\n1,1\n2,1\n");
+        site.land("data_01-02-2026.csv", "id,n\n1,2\n");
+        site.land("data_13-02-2026.csv", "id,n\n2,3\n");
+        site.run("load", 0);
+        assert_eq!(site.data("id, n"), ["1|2", "2|3"], "{setting}");
+    }
+}
+
+#[test]
+fn two_entries_of_one_name_go_by_their_dates_together() {
+    let site = Site::new();
+    let entry = entry_text("data", ID_AND_N, MERGE);
+    let entries = ["east*", "west*"].map(|pattern| entry.replace("data*", pattern));
+    site.write("control.toml", entries.join("\n"));
+    site.land("west_20260309.csv", OLD);
+    site.land("east_20260309.csv", "id,n\n5,5\n");
+    site.land("east_20260310.csv", NEW);
+    site.run("load", 0);
+    assert_eq!(site.data("id, n"), ["1|2", "5|5"]);
+}
+
+on_both!(the_case_of_a_tables_name_is_no_new_history);
+fn the_case_of_a_tables_name_is_no_new_history(site: &Site) {
+    site.entry(ID_AND_N, MERGE);
+    site.load("data_2.csv", NEW);
+    let entry = site.read("control.toml");
+    let in_upper_case = entry
+        .replace("\"data\"", "\"DATA\"")
+        .replace("'data'", "'DATA'");
+    assert_ne!(entry, in_upper_case);
+    site.write("control.toml", in_upper_case);
+    site.land("data_1.csv", OLD);
+    site.says("load", 1, "data_2.csv is already committed");
+}
+
+#[test]
+fn a_failed_file_from_elsewhere_holds_up_no_feed() {
+    let site = Site::new();
+    site.sql("CREATE TABLE data (id int PRIMARY KEY, n int CHECK (n > 1))");
+    site.entry(ID_AND_N, MERGE);
+    site.write("data_1.csv", OLD);
+    site.run("load ./data_1.csv", 1);
+    site.load("data_2.csv", NEW);
+    assert_eq!(site.data("n"), ["2"]);
 }

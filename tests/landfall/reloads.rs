@@ -126,3 +126,83 @@ fn undoing_a_parent_names_the_child_table(site: &Site) {
     site.run("undo 1", 0);
     assert_eq!(site.data("id"), NOTHING);
 }
+
+#[test]
+fn the_next_file_of_a_name_does_not_inherit_a_held_reload() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "");
+    site.load("data.csv", "id,n\n1,1\n");
+    site.land("data.csv", "id,n\n1,x\n");
+    site.run("reload 1 --with data.csv", 1);
+
+    site.land("data.csv", "id,n\n2,2\n");
+    site.says("load", 1, "to reload load 1");
+    site.run("discard 2", 0);
+    site.run("load", 0);
+    assert_eq!(site.data("id"), ["1", "2"]);
+}
+
+#[test]
+fn a_file_that_stays_does_not_reverse_a_reload_or_an_undo() {
+    for (command, rows) in [
+        ("reload 1 --with fixed.csv", &["2"][..]),
+        ("reload 1", &["1"]),
+        ("undo 1", &[]),
+    ] {
+        let site = Site::new();
+        // Without a configuration, files stay where they are.
+        std::fs::remove_file(site.path("landfall.toml")).unwrap();
+        site.entry(ID_AND_N, "");
+        site.land("data_1.csv", "id,n\n1,1\n");
+        site.run("load", 0);
+        site.write("fixed.csv", "id,n\n1,2\n");
+        site.run(command, 0);
+        site.run("load", 0);
+        site.configure("");
+        assert_eq!(site.data("n"), rows, "{command}");
+    }
+}
+
+on_both!(a_reload_from_another_file_keeps_the_name_of_its_delivery);
+fn a_reload_from_another_file_keeps_the_name_of_its_delivery(site: &Site) {
+    site.entry(ID_AND_N, "");
+    site.load("data_20260309.csv", "id,n\n1,1\n");
+    site.write("fixed.csv", "id,n\n1,2\n");
+    site.run("reload 1 --with fixed.csv", 0);
+    site.land("data_20260309.csv", "id,n\n1,3\n");
+    site.says("load", 1, "with other content as load 2");
+}
+
+on_both!(a_reload_makes_its_data_no_younger);
+fn a_reload_makes_its_data_no_younger(site: &Site) {
+    site.entry(ID_AND_N, BY_ID);
+    site.load("data.csv", "id,n\n1,1\n");
+    site.load("data.csv", "id,n\n2,2\n");
+    site.run("reload 1", 0);
+    site.write("fixed.csv", "id,n\n1,1\n2,1\n");
+    site.says("reload 3 --with fixed.csv", 1, "older data");
+    assert_eq!(site.data("id, n"), ["1|1", "2|2"]);
+}
+
+#[test]
+fn undone_merges_can_be_reloaded_in_their_order() {
+    let site = Site::new();
+    site.entry(ID_AND_N, "mode = 'merge'\nkey = ['id']");
+    site.load("data_1.csv", "id,n\n1,1\n");
+    site.load("data_2.csv", "id,n\n2,2\n");
+    for command in ["undo 2", "undo 1", "reload 1", "reload 2"] {
+        site.run(command, 0);
+    }
+    assert_eq!(site.data("id"), ["1", "2"]);
+}
+
+on_both!(without_load_ids_a_reload_must_have_all_the_values_of_its_load);
+fn without_load_ids_a_reload_must_have_all_the_values_of_its_load(site: &Site) {
+    site.entry(ID_AND_N, &format!("{BY_ID}\nlineage = []"));
+    site.load("data_1.csv", "id,n\n1,1\n2,1\n");
+    site.write("fewer.csv", "id,n\n1,2\n");
+    site.says("reload 1 --with fewer.csv", 1, "has no etl_load_id");
+    site.write("same.csv", "id,n\n1,3\n2,3\n");
+    site.run("reload 1 --with same.csv", 0);
+    assert_eq!(site.data("id, n"), ["1|3", "2|3"]);
+}

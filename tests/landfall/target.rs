@@ -73,8 +73,8 @@ impl Staged {
         question(&change, &mut *self.target, &["shop".into(), "day".into()])
     }
 
-    fn shrinking(&mut self, least: u64) -> Vec<ValueRows> {
-        self.ask(|change, target, by| values::shrinking(change, target, by, least).unwrap())
+    fn shrinking(&mut self) -> Vec<ValueRows> {
+        self.ask(|change, target, by| values::shrinking(change, target, by).unwrap())
     }
 
     fn owners(&mut self) -> Owners {
@@ -103,13 +103,14 @@ fn the_values_that_shrink_come_greatest_loss_first(site: &Site) {
     let shop_a = ValueRows {
         stored: 4,
         staged: 1,
+        values: 1,
     };
     let shop_b = ValueRows {
         stored: 3,
         staged: 2,
+        values: 1,
     };
-    assert_eq!(staged.shrinking(1), [shop_a, shop_b]);
-    assert_eq!(staged.shrinking(4), [shop_a]);
+    assert_eq!(staged.shrinking(), [shop_a, shop_b]);
 }
 
 on_both!(values_are_told_apart_as_the_table_tells_them);
@@ -125,9 +126,10 @@ fn values_are_told_apart_as_the_table_tells_them(site: &Site) {
     let both_spellings = ValueRows {
         stored: 3,
         staged: 2,
+        values: 1,
     };
     let mut staged = Staged::new(site, "('ab', 1), ('Ab', 1)");
-    assert_eq!(staged.shrinking(1), [both_spellings]);
+    assert_eq!(staged.shrinking(), [both_spellings]);
 }
 
 on_both!(the_owners_are_the_loads_with_rows_of_the_staged_values);
@@ -156,7 +158,7 @@ fn the_distinct_values_are_listed_up_to_a_limit(site: &Site) {
 on_both!(without_a_table_only_the_staged_values_are_there);
 fn without_a_table_only_the_staged_values_are_there(site: &Site) {
     let mut staged = Staged::new(site, "('a', 1)");
-    assert_eq!(staged.shrinking(0), []);
+    assert_eq!(staged.shrinking(), []);
     assert_eq!(staged.owners(), Owners::Loads(Vec::new()));
     assert_eq!(
         staged.distinct(9),

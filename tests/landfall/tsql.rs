@@ -69,7 +69,7 @@ fn the_questions_about_replaced_values() {
     let without_load_ids = Load::new(staging(&USUAL_TYPES), "", Some(table));
 
     insta::assert_snapshot!(script([
-        values::shrinking_query(&with_load_ids.change(), &by, 100),
+        values::shrinking_query(&with_load_ids.change(), &by),
         values::owners_query(&with_load_ids.change(), &by),
         values::owners_query(&without_load_ids.change(), &by),
         values::distinct_query(&with_load_ids.change(), &by, 50),

@@ -15,8 +15,7 @@ fn the_code_keeps_to_its_map() {
 }
 
 #[test]
-#[ignore = "load re-exports some items of target for cli and console"]
-fn the_faces_take_nothing_from_target_by_a_re_export() {
+fn the_faces_take_from_target_only_what_logging_in_needs() {
     assert_none(rules::borrowed_targets(&read_sources()));
 }
 

@@ -37,13 +37,23 @@ pub fn violations(code: &Crate) -> BTreeSet<String> {
     found
 }
 
-/// What the command line and the console take from `target`, even through the loader's re-exports.
+/// What a face needs to ask for a password and open the loader, which re-exports these.
+const FOR_LOGGING_IN: [&str; 5] = [
+    "Access",
+    "PASSWORD_VARIABLE",
+    "check_for_saving",
+    "label",
+    "login_without_password",
+];
+
+/// What else the command line and the console take from `target`, even through the loader's re-exports.
 pub fn borrowed_targets(code: &Crate) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     for mention in code.mentions.iter().filter(|mention| !mention.is_in_tests) {
         if mention.module.first().is_some_and(|layer| is_face(layer))
             && let Some(Thing::Item { module, name }) = destination(code, mention)
             && module.first().is_some_and(|layer| layer == "target")
+            && !FOR_LOGGING_IN.contains(&name.as_str())
         {
             let file = &code.modules[&mention.module].file;
             found.insert(format!("{file} must not know target::{name}"));

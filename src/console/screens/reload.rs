@@ -17,6 +17,6 @@ pub fn start(load: i64, with: Option<Item>, context: &Context, requests: &mut Re
 }
 
 fn archived_file(load: i64, context: &Context) -> Option<PathBuf> {
-    let source = context.survey.load(load)?.loaded().next()?;
+    let source = context.survey.load(load)?.loaded_sources().next()?;
     Some(load::source_of(&context.config, source).path)
 }

@@ -25,6 +25,8 @@ pub(super) struct Archiver<'a> {
     target: &'a mut dyn Target,
     rejects: RejectsWriter<'a>,
     changed_folders: BTreeSet<PathBuf>,
+    /// By load: the ending of its marker files.
+    markers: HashMap<i64, Option<String>>,
 }
 
 /// One source of one load, by their indexes.
@@ -45,19 +47,20 @@ impl<'a> Archiver<'a> {
             target,
             rejects: RejectsWriter::new(context, rejects),
             changed_folders: BTreeSet::new(),
+            markers: HashMap::new(),
         }
     }
 
     /// Archives every pending source, and notes in `loads` where it went. Returns, by load, what
     /// could not be archived.
-    pub fn archive_all(&mut self, loads: &mut [Load]) -> HashMap<i64, Error> {
+    pub fn archive_all(&mut self, loads: &mut [Load]) -> HashMap<i64, String> {
         let mut problems = HashMap::new();
         for parts in pending_by_file(loads) {
             if let Err(error) = self.archive_file(loads, &parts) {
                 let name = &source_at(loads, parts[0]).name;
                 let problem = format!("{name} is committed but cannot be archived yet: {error}");
                 for part in parts {
-                    problems.insert(loads[part.load].id, Error::Refused(problem.clone()));
+                    problems.insert(loads[part.load].id, problem.clone());
                 }
             }
         }
@@ -233,10 +236,15 @@ impl<'a> Archiver<'a> {
     }
 
     fn remove_markers(&mut self, load: &Load, file: &Path) -> Result<()> {
-        if let Some(detail) = self.context.ledger.loads(self.target).detail(load.id)?
-            && let Some(ending) = entry_of(&detail)?.marker
-        {
-            for marker in landing::markers(file, &ending) {
+        if !self.markers.contains_key(&load.id) {
+            let ending = match self.context.ledger.loads(self.target).detail(load.id)? {
+                Some(detail) => entry_of(&detail)?.marker,
+                None => None,
+            };
+            self.markers.insert(load.id, ending);
+        }
+        if let Some(ending) = &self.markers[&load.id] {
+            for marker in landing::markers(file, ending) {
                 // Usually only one of them is there.
                 std::fs::remove_file(marker).ok();
             }

@@ -18,7 +18,7 @@ pub struct Recovery {
     /// The committed loads that it saw to, as they are now.
     pub loads: Vec<Load>,
     /// By load: why its file is still in the landing folder.
-    pub problems: HashMap<i64, Error>,
+    pub problems: HashMap<i64, String>,
 }
 
 /// Drops what was left half staged and archives what was committed, for the loads that `is_wanted`
@@ -38,6 +38,10 @@ pub fn finish_loads(
     };
     for mut load in loads.extract_if(.., |load| load.state == State::Staging) {
         close_now(target, &mut load, Event::Interrupted(note))?;
+    }
+
+    if loads.is_empty() {
+        return Ok(Recovery::default());
     }
 
     let before = loads.clone();

@@ -21,11 +21,24 @@ pub struct GatheredRejects {
 pub(super) struct RejectsWriter<'a> {
     context: &'a Context,
     gathered: Option<GatheredRejects>,
+    /// A load of many parts is asked for once for each.
+    last_read: Option<StoredRejects>,
+}
+
+/// What the ledger has of the rejects of one load.
+struct StoredRejects {
+    load: i64,
+    places: RoaringTreemap,
+    layouts: Vec<Layout>,
 }
 
 impl<'a> RejectsWriter<'a> {
     pub fn new(context: &'a Context, gathered: Option<GatheredRejects>) -> Self {
-        Self { context, gathered }
+        Self {
+            context,
+            gathered,
+            last_read: None,
+        }
     }
 
     /// Writes the rejects of source `part` of `load` beside `archived`. Its bytes are at `file`.
@@ -53,20 +66,11 @@ impl<'a> RejectsWriter<'a> {
             return new.finish().map_err(failed);
         }
 
-        let mut rejected = self
-            .context
-            .ledger
-            .errors(target)
-            .rejected_places(load.id)?;
+        let stored = self.stored(target, load.id)?;
+        let mut rejected = stored.places.clone();
         rejected.remove_range(..place(part, 0));
         rejected.remove_range(place(part + 1, 0)..);
-        let detail = self
-            .context
-            .ledger
-            .loads(target)
-            .detail(load.id)?
-            .unwrap_or_default();
-        let layout = match detail.layouts.get(part) {
+        let layout = match stored.layouts.get(part) {
             Some(layout) if !rejected.is_empty() => layout,
             _ => return Ok(()),
         };
@@ -79,6 +83,25 @@ impl<'a> RejectsWriter<'a> {
             new.file.write_all(text).map_err(failed)
         })?;
         new.finish().map_err(failed)
+    }
+
+    fn stored(&mut self, target: &mut dyn Target, load: i64) -> Result<&StoredRejects> {
+        let stored = match self.last_read.take() {
+            Some(stored) if stored.load == load => stored,
+            _ => {
+                let ledger = &self.context.ledger;
+                StoredRejects {
+                    load,
+                    places: ledger.errors(target).rejected_places(load)?,
+                    layouts: ledger
+                        .loads(target)
+                        .detail(load)?
+                        .unwrap_or_default()
+                        .layouts,
+                }
+            }
+        };
+        Ok(self.last_read.insert(stored))
     }
 }
 

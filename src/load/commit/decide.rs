@@ -1,8 +1,8 @@
 //! Commits a staged load, unless something holds it.
 
 use super::holds::find_holds;
+use super::pending::{AsStaged, PendingCommit};
 use super::position::WaitsFor;
-use super::prospect::{Prospect, Reading};
 use super::undo::run_undo_sql;
 use crate::control::Entry;
 use crate::convert::Moment;
@@ -37,7 +37,7 @@ pub struct Decision {
 /// What stays the same from one try at a commit to the next.
 struct Attempt<'a> {
     context: &'a Context,
-    reading: &'a Reading,
+    reading: &'a AsStaged,
     goal: &'a Goal,
     outdated: &'a [Hold],
     started: Instant,
@@ -60,7 +60,7 @@ pub fn decide(
     };
     context.progress.start(&load.files(), step, 0);
     let started = Instant::now();
-    let reading = Reading::of(context, target, load)?;
+    let reading = AsStaged::of(context, target, load)?;
     let attempt = Attempt {
         context,
         reading: &reading,
@@ -124,23 +124,23 @@ impl Attempt<'_> {
         load: Load,
     ) -> Result<(Load, Vec<Hold>)> {
         let target = transaction.target();
-        let prospect = Prospect::of(self.context, target, load, self.reading)?;
+        let pending = PendingCommit::of(self.context, target, load, self.reading)?;
         let mut replaced = 0;
-        if prospect.entry.mode.replaces() && prospect.table.is_some() {
-            replaced = change::count_rows(target, &prospect.name)?;
+        if pending.entry.mode.replaces() && pending.table.is_some() {
+            replaced = change::count_rows(target, &pending.name)?;
         }
         let (consent, waits_for) = match self.goal {
             Goal::Stage => (&Consent::default(), WaitsFor::HeldFiles),
             Goal::Commit(consent) => (consent, WaitsFor::AllFiles),
         };
-        let findings = find_holds(self.context, target, &prospect, replaced, waits_for)?;
+        let findings = find_holds(self.context, target, &pending, replaced, waits_for)?;
         let mut holds = [self.outdated, &findings.holds].concat();
         // A hold that consent lifts has been shown before, and still counts as shown.
         let lifted_by_commit = holds.iter().filter(|hold| hold.needs_only_a_commit());
         let shown = lifted_by_commit.map(Hold::identity).collect();
         holds.retain(|hold| !consent.lifts(hold));
 
-        let mut load = prospect.load.clone();
+        let mut load = pending.load.clone();
         let event = if !holds.is_empty() {
             let note = Vec::from_iter(holds.iter().map(Hold::to_string)).join("; ");
             Event::Held { note, shown }
@@ -148,7 +148,7 @@ impl Attempt<'_> {
             Event::Cleared
         } else {
             Event::Committed(Commitment {
-                effect: move_rows(self.context, transaction, &prospect, replaced)
+                effect: move_rows(self.context, transaction, &pending, replaced)
                     .map_err(as_failure)?,
                 by: &self.context.who,
                 milliseconds: self.started.elapsed().as_millis() as u64,
@@ -165,13 +165,13 @@ impl Attempt<'_> {
 fn move_rows(
     context: &Context,
     transaction: &mut Transaction,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     replaced: u64,
 ) -> Result<Effect> {
-    let Prospect { load, entry, .. } = prospect;
-    run_undo_sql(context, transaction, &prospect.superseded, entry)?;
+    let PendingCommit { load, entry, .. } = pending;
+    run_undo_sql(context, transaction, &pending.superseded, entry)?;
 
-    let change = prospect.change(transaction.target().dialect());
+    let change = pending.change(transaction.target().dialect());
     let effect = change.apply(transaction, Moment::now(), load.counts.staged, replaced)?;
     crash_point("rows moved");
     if entry.keep_raw {
@@ -184,7 +184,7 @@ fn move_rows(
         transaction.target().run_site_sql(sql, load.id)?;
     }
 
-    for old in &prospect.superseded {
+    for old in &pending.superseded {
         ledger::advance(
             transaction,
             &mut old.clone(),

@@ -1,19 +1,18 @@
 //! Finds all the holds on a staged load: gathers the facts for each rule, and asks `policy`.
 
-use super::position::{WaitsFor, position_by_name, reach_of, take_age_of};
-use super::prospect::{Prospect, Reading};
-use crate::config::Config;
-use crate::control::{Entries, Several};
+use super::pending::{AsStaged, PendingCommit};
+use super::position::{WaitsFor, commits_of_newer_data, first_load_of, position_by_name, reach_of};
+use crate::control::Several;
 use crate::error::Result;
 use crate::ledger::{Load, LoadSource, State};
 use crate::load::context::Context;
-use crate::load::entries::fingerprint;
-use crate::load::inbox::{source_of, unchanged_stamp};
-use crate::load::policy::order::Position;
+use crate::load::inbox::timeline_of;
+use crate::load::policy::order::{self, Position};
 use crate::load::policy::{Hold, content, repeats, size, take_back};
-use crate::target::{Target, change, values};
+use crate::target::values::{self, Owners};
+use crate::target::{Target, change};
 
-pub(super) struct Findings {
+pub(super) struct HoldsFound {
     pub holds: Vec<Hold>,
     /// No commit of its entry has a later name.
     pub is_in_order: bool,
@@ -23,87 +22,59 @@ pub(super) struct Findings {
 pub(super) fn find_holds(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     replaced: u64,
     waits_for: WaitsFor,
-) -> Result<Findings> {
-    let Prospect {
+) -> Result<HoldsFound> {
+    let PendingCommit {
         load,
         entry,
         detail,
         ..
-    } = prospect;
+    } = pending;
     let mut holds = content::holds(
         entry,
         load.counts,
         detail.question.as_ref(),
         &detail.mismatches,
     );
-    if prospect.still_fits() {
-        holds.extend(size_hold(target, prospect, replaced)?);
+    if pending.still_fits() {
+        holds.extend(size_hold(target, pending, replaced)?);
     } else {
-        let table = &prospect.name;
+        let table = &pending.name;
         holds.push(Hold::Outdated(format!(
             "{table} changed after the file was staged; stage it again"
         )));
     }
-    holds.extend(parts_hold(context, target, prospect)?);
-    if repeats::only_adds(entry) && load.counts.staged > 0 {
-        for source in load.loaded() {
-            holds.extend(repeat_hold(context, target, prospect, source)?);
+    holds.extend(parts_hold(context, target, pending)?);
+    // In any other mode, a file that comes again takes the place of its own rows.
+    if !order::matters(entry) && load.counts.staged > 0 {
+        for source in load.loaded_sources() {
+            holds.extend(repeat_hold(context, target, pending, source)?);
         }
     }
     if let Some(origin) = load.mends {
-        holds.extend(mend_hold(context, target, prospect, origin)?);
+        holds.extend(mend_hold(context, target, pending, origin)?);
     }
 
-    let by_name = position_by_name(context, target, prospect, waits_for)?;
+    let by_name = position_by_name(context, target, pending, waits_for)?;
     let is_in_order = by_name.as_ref().is_some_and(Position::is_last);
     holds.extend(order_holds(
         context,
         target,
-        prospect,
+        pending,
         by_name.unwrap_or_default(),
     )?);
-    Ok(Findings { holds, is_in_order })
+    Ok(HoldsFound { holds, is_in_order })
 }
 
-/// The hold on a load whose file is no longer what was staged.
-pub fn changed_source(config: &Config, load: &Load) -> Option<Hold> {
-    let mut sources = load.sources.iter();
-    let source = sources.find(|source| unchanged_stamp(config, source).is_none())?;
-    let is_there = source_of(config, source).path.exists();
-    let what = if is_there { "changed" } else { "vanished" };
-    Some(Hold::Outdated(format!(
-        "{} {what} after it was staged",
-        source.label()
-    )))
-}
-
-/// The hold on a load whose entry is not among today's `entries` as it was.
-pub fn changed_entry(entries: &Entries, load: &Load) -> Option<Hold> {
-    // The upgrade from format 1 cannot always tell which entry was saved.
-    load.entry_hash.as_ref()?;
-    // Its name finds it quickly, unless an edit for this load alone changed the name.
-    let named = entries
-        .all()
-        .iter()
-        .filter(|entry| entry.name() == load.entry);
-    if named
-        .chain(entries.all())
-        .any(|entry| load.goes_by(&fingerprint(entry)))
-    {
-        return None;
-    }
-    Some(Hold::Outdated(format!(
-        "entry {} changed after the file was staged; stage it again",
-        load.entry
-    )))
-}
-
-fn size_hold(target: &mut dyn Target, prospect: &Prospect, replaced: u64) -> Result<Option<Hold>> {
-    let entry = prospect.entry;
-    let staged = prospect.load.counts.staged;
+fn size_hold(
+    target: &mut dyn Target,
+    pending: &PendingCommit,
+    replaced: u64,
+) -> Result<Option<Hold>> {
+    let entry = pending.entry;
+    let staged = pending.load.counts.staged;
     if entry.mode.replaces() {
         return Ok(size::of_table(entry, replaced, staged));
     }
@@ -111,18 +82,20 @@ fn size_hold(target: &mut dyn Target, prospect: &Prospect, replaced: u64) -> Res
         return Ok(None);
     }
 
-    let change = prospect.change(target.dialect());
-    // Usually no value loses a row, and then one query is enough.
-    if values::shrinking(&change, target, &entry.replace_by, 1)?.is_empty() {
+    let change = pending.change(target.dialect());
+    let shrinking = values::shrinking(&change, target, &entry.replace_by)?;
+    if shrinking.is_empty() {
         return Ok(None);
     }
-    let least = size::least_guarded(entry);
-    for value in values::shrinking(&change, target, &entry.replace_by, least)? {
-        if let Some(hold) = size::of_value(entry, value.stored, value.staged) {
-            return Ok(Some(hold));
-        }
+    let losses = shrinking.iter().map(|rows| size::Loss {
+        from: rows.stored,
+        to: rows.staged,
+        values: rows.values,
+    });
+    if let Some(hold) = size::of_values(entry, &Vec::from_iter(losses)) {
+        return Ok(Some(hold));
     }
-    let rows = change::count_rows(target, &prospect.name)?;
+    let rows = change::count_rows(target, &pending.name)?;
     let removed = change.preview_effect(target, staged)?.removed;
     Ok(size::of_table(
         entry,
@@ -134,9 +107,9 @@ fn size_hold(target: &mut dyn Target, prospect: &Prospect, replaced: u64) -> Res
 fn parts_hold(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
 ) -> Result<Option<Hold>> {
-    let Prospect { load, entry, .. } = prospect;
+    let PendingCommit { load, entry, .. } = pending;
     if entry.when_several != Several::Together {
         return Ok(None);
     }
@@ -144,24 +117,33 @@ fn parts_hold(
         .ledger
         .loads(target)
         .recent(&load.table, &load.entry, 1)?;
-    let last_time = last.first().map_or(0, |last| last.loaded().count());
-    Ok(size::of_parts(entry, last_time, load.loaded().count()))
+    let Some(last) = last.first() else {
+        return Ok(None);
+    };
+    let parts_of = |load: &Load| {
+        let names = Vec::from_iter(load.loaded_sources().map(LoadSource::delivery));
+        size::Parts {
+            files: names.len(),
+            dates: size::count_dates(timeline_of(&context.config, entry), &names),
+        }
+    };
+    Ok(size::of_parts(parts_of(last), parts_of(load)))
 }
 
 fn repeat_hold(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     source: &LoadSource,
 ) -> Result<Option<Hold>> {
-    let load = &prospect.load;
+    let load = &pending.load;
     let same_content = context
         .ledger
         .loads(target)
         .with_content(&load.table, &source.hash)?;
     if let Some(same) = same_content
         .iter()
-        .find(|same| !prospect.supersedes(same.id))
+        .find(|same| !pending.supersedes(same.id))
     {
         return Ok(Some(Hold::Duplicate {
             load: same.id,
@@ -170,7 +152,7 @@ fn repeat_hold(
     }
 
     // A reload is how a resend is meant to come in, while the rows that it replaces are there.
-    let replaces_rows = prospect
+    let replaces_rows = pending
         .superseded
         .first()
         .is_some_and(|old| old.state == State::Committed);
@@ -182,52 +164,112 @@ fn repeat_hold(
         .ledger
         .loads(target)
         .namesakes(&load.table, source.own_name())?;
-    namesakes.retain(|namesake| !prospect.supersedes(namesake.load));
+    namesakes.retain(|namesake| !pending.supersedes(namesake.load));
     Ok(repeats::resend(source, is_mended, &namesakes))
 }
 
 fn mend_hold(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     origin_id: i64,
 ) -> Result<Option<Hold>> {
     let origin = context.ledger.loads(target).find(origin_id)?;
     let mut others = context.ledger.loads(target).committed_mends_of(origin_id)?;
-    others.retain(|other| !prospect.supersedes(other.id));
+    others.retain(|other| !pending.supersedes(other.id));
     let already_mended = others.iter().map(|other| other.counts.staged).sum();
     Ok(repeats::of_mend(
-        &prospect.load,
+        &pending.load,
         origin_id,
         origin.as_ref(),
         already_mended,
     ))
 }
 
+/// Under `replace_by`, a value whose rows were all rejected has kept its older rows, and mended
+/// rejects remove none.
+fn older_rows_hold(
+    context: &Context,
+    target: &mut dyn Target,
+    pending: &PendingCommit,
+) -> Result<Option<Hold>> {
+    let by = &pending.detail.value_columns;
+    let Some(origin) = pending.load.mends else {
+        return Ok(None);
+    };
+    if by.is_empty() || !pending.still_fits() {
+        return Ok(None);
+    }
+    let Some(origin) = context.ledger.loads(target).find(origin)? else {
+        return Ok(None);
+    };
+    let first = first_load_of(context, target, origin)?;
+    let change = pending.change(target.dialect());
+    let has_older_rows = match values::owners(&change, target, by)? {
+        Owners::Loads(owners) => {
+            let mut has_older_rows = false;
+            for owner in owners {
+                let Some(owner) = context.ledger.loads(target).find(owner)? else {
+                    continue;
+                };
+                has_older_rows |= first_load_of(context, target, owner)?.id != first.id;
+            }
+            has_older_rows
+        }
+        Owners::Unknown { rows: 0 } => false,
+        Owners::Unknown { .. } => {
+            let detail = context
+                .ledger
+                .loads(target)
+                .detail(first.id)?
+                .unwrap_or_default();
+            take_back::has_values_of(&detail, pending.detail) == Some(false)
+        }
+    };
+    if !has_older_rows {
+        return Ok(None);
+    }
+    Ok(Some(Hold::BesideOlderRows {
+        load: first.id,
+        by: by.join(" and "),
+    }))
+}
+
 fn order_holds(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     mut position: Position,
 ) -> Result<Vec<Hold>> {
-    let load = &prospect.load;
-    let Some((old, its_mends)) = prospect.superseded.split_first() else {
+    let load = &pending.load;
+    let Some((old, its_mends)) = pending.superseded.split_first() else {
         if load.mends.is_some() {
-            take_age_of(context, target, &mut position, load)?;
+            position.add_later(commits_of_newer_data(context, target, load)?);
         }
-        let reach = reach_of(context, target, prospect, &position)?;
-        return Ok(position.holds(&reach));
+        let reach = reach_of(context, target, pending, &position)?;
+        let mut holds = position.holds(&reach);
+        if holds.is_empty() {
+            holds.extend(older_rows_hold(context, target, pending)?);
+        }
+        return Ok(holds);
     };
 
-    take_age_of(context, target, &mut position, old)?;
-    let reach = reach_of(context, target, prospect, &position)?;
-    let refusal = take_back::refusal_to_reload(&take_back::Facts {
+    position.add_later(commits_of_newer_data(context, target, old)?);
+    let reach = reach_of(context, target, pending, &position)?;
+    let old_reading = AsStaged::of(context, target, old)?;
+    let facts = take_back::Facts {
         load: old,
-        used: &Reading::of(context, target, old)?.entry,
-        today: prospect.entry,
-        table: prospect.table.as_ref(),
+        used: &old_reading.entry,
+        today: pending.entry,
+        table: pending.table.as_ref(),
         overtaken_by: position.overtaken_by(&reach),
-    });
+    };
+    let hashes =
+        |load: &Load| Vec::from_iter(load.loaded_sources().map(|source| source.hash.clone()));
+    let has_all_its_values = take_back::has_values_of(pending.detail, &old_reading.detail)
+        .unwrap_or_else(|| hashes(load) == hashes(old));
+    let refusal = take_back::refusal_to_reload(&facts)
+        .or_else(|| take_back::refusal_to_leave_rows(&facts, has_all_its_values));
     if let Some(refusal) = refusal {
         return Ok(vec![Hold::Outdated(refusal.to_string())]);
     }

@@ -4,8 +4,9 @@
 mod decide;
 mod discard;
 mod holds;
+mod outdated;
+mod pending;
 mod position;
-mod prospect;
 mod reload;
 mod review;
 mod undo;
@@ -16,7 +17,7 @@ pub use undo::Undone;
 
 pub(super) use decide::{Decision, decide};
 pub(super) use discard::discard;
-pub(super) use holds::{changed_entry, changed_source};
+pub(super) use outdated::{changed_source, outdated_holds};
 pub(super) use position::value_hashes;
 pub(super) use reload::reload_request;
 pub(super) use review::review;

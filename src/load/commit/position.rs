@@ -1,19 +1,20 @@
 //! Gathers the facts for the order rule: where a load stands, and whose rows it reaches.
 
-use super::prospect::{Prospect, ids_of, with_its_mends};
-use crate::control::Mode;
+use super::pending::PendingCommit;
+use crate::control::Entry;
 use crate::error::Result;
 use crate::landing::Stamp;
 use crate::ledger::{Commit, Load, State};
 use crate::load::context::Context;
-use crate::load::inbox::{source_of, timeline_of};
+use crate::load::inbox::{source_of, timeline_of, waiting_names};
 use crate::load::policy::Timeline;
-use crate::load::policy::order::{self, Position, Reach};
+use crate::load::policy::order::{self, Newcomer, Position, Reach};
 use crate::target::Target;
 use crate::target::change::Change;
 use crate::target::values::{self, Owners};
 use crate::words::same_name;
 use std::collections::HashSet;
+use std::path::Path;
 
 /// Most loads are in order, and then the last commit or two show it.
 const FIRST_LOOK: u64 = 4;
@@ -32,86 +33,117 @@ pub(super) enum WaitsFor {
 pub(super) fn position_by_name(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     waits_for: WaitsFor,
 ) -> Result<Option<Position>> {
-    let Prospect {
+    let PendingCommit {
         load,
         entry,
         detail,
         ..
-    } = prospect;
+    } = pending;
     if !order::matters(entry) && detail.value_columns.is_empty() {
         return Ok(None);
     }
     let mut timeline = timeline_of(&context.config, entry);
     let commits = commits_to_compare(context, target, load, &timeline)?;
     let mut waiting = Vec::new();
-    if load.mends.is_none() && load.supersedes.is_none() {
+    if load.origin().is_none() {
         waiting = waiting_files(context, target, load, waits_for)?;
     }
 
-    let mut position = Position::of(&mut timeline, &load.delivery, &commits, &waiting);
+    let mut position = Position::of(&mut timeline, newcomer(load), &commits, &waiting);
     if position.is_undecided() {
-        timeline.settle(
-            &context
-                .ledger
-                .loads(target)
-                .deliveries_of_entry(&load.entry)?,
-        );
-        position = Position::of(&mut timeline, &load.delivery, &commits, &waiting);
+        timeline.settle(&other_names(context, target, load, entry)?);
+        position = Position::of(&mut timeline, newcomer(load), &commits, &waiting);
     }
     Ok(Some(position))
 }
 
-/// Makes `position` that of something as old as `load`, or as the load that `load` mends.
-pub(super) fn take_age_of(
+/// The commits whose data came after that of `load`. A reload and mended rejects are as old as the
+/// load that they go back to, on both sides of the comparison.
+pub(super) fn commits_of_newer_data(
     context: &Context,
     target: &mut dyn Target,
-    position: &mut Position,
     load: &Load,
-) -> Result<()> {
-    let mut origin = load.clone();
-    while let Some(id) = origin.mends
-        && let Some(mended) = context.ledger.loads(target).find(id)?
-        && mended.id < origin.id
-        && mended.table == origin.table
-    {
-        origin = mended;
+) -> Result<Vec<Commit>> {
+    let first = first_load_of(context, target, load.clone())?;
+    let mut newer = Vec::new();
+    for commit in context.ledger.loads(target).commits_after(&first)? {
+        if commit.origin().is_some() {
+            let load = context.ledger.loads(target).get(commit.load)?;
+            if first_load_of(context, target, load)?.commit_number <= first.commit_number {
+                continue;
+            }
+        }
+        newer.push(commit);
     }
-    let since = context.ledger.loads(target).commits_after(&origin)?;
-    let family = with_its_mends(context, target, origin.id)?;
-    position.take_age_of(origin.id, since, &ids_of(&family));
-    Ok(())
+    Ok(newer)
+}
+
+/// Follows reloads and mended rejects back to the load that first brought the data.
+pub(super) fn first_load_of(
+    context: &Context,
+    target: &mut dyn Target,
+    mut load: Load,
+) -> Result<Load> {
+    // A rejects file can name any load, so one of another table, or a later one, is no origin.
+    while let Some(id) = load.origin()
+        && let Some(origin) = context.ledger.loads(target).find(id)?
+        && origin.id < load.id
+        && origin.table == load.table
+    {
+        load = origin;
+    }
+    Ok(load)
+}
+
+fn newcomer(load: &Load) -> Newcomer<'_> {
+    Newcomer {
+        load: load.id,
+        delivery: &load.delivery,
+    }
+}
+
+/// The names that may show how the entry spells its dates, in the order in which the queue asks them.
+fn other_names(
+    context: &Context,
+    target: &mut dyn Target,
+    load: &Load,
+    entry: &Entry,
+) -> Result<Vec<String>> {
+    let mut names = waiting_names(&context.config, entry);
+    names.extend(
+        context
+            .ledger
+            .loads(target)
+            .deliveries_of_entry(&load.entry)?,
+    );
+    Ok(names)
 }
 
 /// Whose rows the load reaches. The table is asked only if a later load could be among them.
 pub(super) fn reach_of(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     position: &Position,
 ) -> Result<Reach> {
-    let mut columns = &prospect.detail.value_columns;
+    let mut columns = &pending.detail.value_columns;
     if columns.is_empty() {
-        columns = &prospect.entry.replace_by;
+        columns = &pending.entry.replace_by;
     }
-    if prospect.entry.mode != Mode::Append {
-        return Ok(Reach::AnyRow);
+    let reach = Reach::of(pending.entry.mode, !columns.is_empty());
+    if reach != Reach::NO_APPENDED_ROWS || position.is_last() || !pending.still_fits() {
+        return Ok(reach);
     }
-    if columns.is_empty() {
-        return Ok(Reach::OwnRows);
-    }
-    if position.is_last() || !prospect.still_fits() {
-        return Ok(Reach::RowsOf(Vec::new()));
-    }
-    let change = prospect.change(target.dialect());
+    let change = pending.change(target.dialect());
     let loads = match values::owners(&change, target, columns)? {
         Owners::Loads(loads) => loads,
         Owners::Unknown { rows: 0 } => Vec::new(),
         Owners::Unknown { .. } => {
             let commits = position.later.iter().chain(&position.undecided);
-            sharing_by_hashes(context, target, prospect, commits)?
+            sharing_by_hashes(context, target, pending, commits)?
         }
     };
     Ok(Reach::RowsOf(loads))
@@ -145,10 +177,10 @@ pub fn value_hashes(
 fn sharing_by_hashes<'a>(
     context: &Context,
     target: &mut dyn Target,
-    prospect: &Prospect,
+    pending: &PendingCommit,
     commits: impl Iterator<Item = &'a Commit>,
 ) -> Result<Vec<i64>> {
-    let own = prospect.detail;
+    let own = pending.detail;
     let own_hashes: Option<HashSet<&String>> = own.value_hashes.as_ref().map(HashSet::from_iter);
     let mut sharing = Vec::new();
     for commit in commits {
@@ -184,7 +216,7 @@ fn commits_to_compare(
     loop {
         let loads = context.ledger.loads(target);
         let mut commits = loads.commits_of_entry(&load.table, &load.entry, most)?;
-        let is_the_end = |commit: &Commit| order::ends_the_search(timeline, &load.delivery, commit);
+        let is_the_end = |commit: &Commit| order::ends_the_search(timeline, newcomer(load), commit);
         if let Some(end) = commits.iter().position(is_the_end) {
             commits.truncate(end + 1);
             return Ok(commits);
@@ -208,8 +240,7 @@ fn waiting_files(
         .ledger
         .loads(target)
         .stuck_of_entry(&load.entry, includes_staged)?;
-    others
-        .retain(|other| other.id != load.id && other.mends.is_none() && other.supersedes.is_none());
+    others.retain(|other| other.id != load.id && other.origin().is_none());
     others.retain(|other| is_still_waiting(context, other));
     Ok(others.into_iter().map(|other| other.delivery).collect())
 }
@@ -222,7 +253,8 @@ fn is_still_waiting(context: &Context, load: &Load) -> bool {
     load.sources.iter().any(|source| {
         let stamp = Stamp::of(&source_of(&context.config, source).path);
         match load.state {
-            State::Failed => stamp == Some(source.stamp),
+            // No run tries a file from elsewhere again.
+            State::Failed => stamp == Some(source.stamp) && Path::new(&source.name).is_relative(),
             _ => stamp.is_some(),
         }
     })

@@ -1,8 +1,8 @@
 //! Asks for a committed load's files to be staged again, so that their commit takes its place.
 
-use super::position::take_age_of;
-use super::prospect::Reading;
-use crate::control::{Entries, Entry, Match, Mode};
+use super::pending::AsStaged;
+use super::position::commits_of_newer_data;
+use crate::control::{Entries, Entry, Match};
 use crate::error::{Error, Result, refuse};
 use crate::ledger::Load;
 use crate::load::context::Context;
@@ -55,7 +55,7 @@ pub(super) fn todays_entry(entries: &Entries, load: &Load) -> Result<Option<Arc<
     if let Ok(entry) = entries.named(&load.entry) {
         return Ok(Some(entry));
     }
-    let Some(source) = load.loaded().next() else {
+    let Some(source) = load.loaded_sources().next() else {
         return Ok(None);
     };
     match entry_for(entries, &source.name, source.inside.as_ref()) {
@@ -77,16 +77,12 @@ fn refuse_if_barred(
         None => entry.clone(),
     };
     // Which values the file has under `replace_by` is known only after staging.
-    let reach = match today.mode {
-        Mode::Append if entry.replace_by.is_empty() => Reach::OwnRows,
-        Mode::Append => Reach::RowsOf(Vec::new()),
-        Mode::Replace | Mode::Recreate | Mode::Merge => Reach::AnyRow,
-    };
+    let reach = Reach::of(today.mode, !entry.replace_by.is_empty());
     let mut position = Position::default();
-    take_age_of(context, target, &mut position, load)?;
+    position.add_later(commits_of_newer_data(context, target, load)?);
     let facts = Facts {
         load,
-        used: &Reading::of(context, target, load)?.entry,
+        used: &AsStaged::of(context, target, load)?.entry,
         today: &today,
         table,
         overtaken_by: position.overtaken_by(&reach),

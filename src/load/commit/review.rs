@@ -1,8 +1,9 @@
 //! What a commit would do, and what stands in its way, for the operator to read first.
 
-use super::holds::{changed_entry, changed_source, find_holds};
+use super::holds::find_holds;
+use super::outdated::outdated_holds;
+use super::pending::{AsStaged, PendingCommit};
 use super::position::WaitsFor;
-use super::prospect::{Prospect, Reading};
 use crate::control::{Entry, Mode};
 use crate::error::Result;
 use crate::ledger::{Detail, Load};
@@ -77,7 +78,7 @@ pub fn review(context: &Context, target: &mut dyn Target, id: i64) -> Result<Rev
     let Some(detail) = context.ledger.loads(target).detail(id)? else {
         return Ok(review);
     };
-    for source in review.load.loaded() {
+    for source in review.load.loaded_sources() {
         review.corrections.extend(
             context
                 .ledger
@@ -85,7 +86,7 @@ pub fn review(context: &Context, target: &mut dyn Target, id: i64) -> Result<Rev
                 .of_content(&source.hash)?,
         );
     }
-    let reading = Reading {
+    let reading = AsStaged {
         entry: entry_of(&detail)?,
         detail,
     };
@@ -104,31 +105,29 @@ pub fn review(context: &Context, target: &mut dyn Target, id: i64) -> Result<Rev
 fn look_ahead(
     context: &Context,
     target: &mut dyn Target,
-    reading: &Reading,
+    reading: &AsStaged,
     review: &mut Review,
 ) -> Result<()> {
     let load = &review.load;
-    let prospect = Prospect::of(context, target, load.clone(), reading)?;
-    if prospect.still_fits() {
-        let change = prospect.change(target.dialect());
+    let pending = PendingCommit::of(context, target, load.clone(), reading)?;
+    if pending.still_fits() {
+        let change = pending.change(target.dialect());
         review.effect = change.preview_effect(target, load.counts.staged)?;
         review.alterations = change.alterations()?;
     }
     let findings = find_holds(
         context,
         target,
-        &prospect,
+        &pending,
         review.effect.removed,
         WaitsFor::AllFiles,
     )?;
     review.holds = findings.holds;
-    review.holds.extend(changed_source(&context.config, load));
-    review
-        .holds
-        .extend(match all_entries(&context.config, target) {
-            Ok(entries) => changed_entry(&entries, load),
-            Err(problem) => Some(Hold::Outdated(problem.to_string())),
-        });
+    let outdated = match all_entries(&context.config, target) {
+        Ok(entries) => outdated_holds(context, target, &entries, load)?,
+        Err(problem) => vec![Hold::Outdated(problem.to_string())],
+    };
+    review.holds.extend(outdated);
     Ok(())
 }
 

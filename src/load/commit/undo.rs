@@ -1,6 +1,6 @@
 //! Removes a load's rows, and those of its mended rejects.
 
-use super::prospect::{Reading, ids_of, with_its_mends};
+use super::pending::{AsStaged, ids_of, with_its_mends};
 use super::reload::todays_entry;
 use crate::control::{Entries, Entry};
 use crate::error::{Error, Result, refuse};
@@ -79,7 +79,7 @@ pub(super) fn run_undo_sql(
         .rev()
         .filter(|load| load.state == State::Committed)
     {
-        let used = Reading::of(context, transaction.target(), load)?.entry;
+        let used = AsStaged::of(context, transaction.target(), load)?.entry;
         let sql = take_back::undo_sql(&used, today).unwrap_or("");
         if sql.trim().is_empty() {
             continue;
@@ -97,7 +97,7 @@ pub(super) fn run_undo_sql(
 fn prepare(context: &Context, target: &mut dyn Target, entries: &Entries, id: i64) -> Result<Undo> {
     let loads = with_its_mends(context, target, id)?;
     let load = &loads[0];
-    let used = Reading::of(context, target, load)?.entry;
+    let used = AsStaged::of(context, target, load)?.entry;
     let today = match todays_entry(entries, load)? {
         Some(entry) => Entry::clone(&entry),
         None => used.clone(),
@@ -107,9 +107,10 @@ fn prepare(context: &Context, target: &mut dyn Target, entries: &Entries, id: i6
 
     // What a later load removed by its values has gone already, and is no obstacle.
     let mut position = Position::default();
-    let since = context.ledger.loads(target).commits_after(load)?;
-    position.take_age_of(0, since, &ids_of(&loads));
-    let overtaken_by = position.overtaken_by(&Reach::RowsOf(Vec::new()));
+    let mut since = context.ledger.loads(target).commits_after(load)?;
+    since.retain(|commit| loads.iter().all(|own| own.id != commit.load));
+    position.add_later(since);
+    let overtaken_by = position.overtaken_by(&Reach::NO_APPENDED_ROWS);
 
     let facts = Facts {
         load,
@@ -123,7 +124,7 @@ fn prepare(context: &Context, target: &mut dyn Target, entries: &Entries, id: i6
     }
     // The mended rejects of a merge go with it, and may have overwritten rows where it did not.
     for mend in &loads[1..] {
-        let used = Reading::of(context, target, mend)?.entry;
+        let used = AsStaged::of(context, target, mend)?.entry;
         if let Some(refusal) = take_back::refusal_to_undo(&Facts {
             load: mend,
             used: &used,

@@ -3,13 +3,14 @@
 use super::item::{Item, Status, Wait};
 use super::known::KnownLoads;
 use super::look::Look;
-use super::queue::{Job, Obstacle, queue};
-use super::sequence::EarlierNames;
+use super::queue::{Blockers, Job, Obstacle, queue};
+use super::sequence::{EarlierNames, timeline_of};
 use crate::config::Config;
-use crate::control::{Entry, Match};
+use crate::control::{Entry, Match, Mode};
 
 use crate::ledger::{Load, State};
 use crate::load::entries::fingerprint_of_match;
+use crate::load::policy::{Hold, order};
 use crate::source::Source;
 use crate::words::plural;
 use std::collections::HashMap;
@@ -64,7 +65,8 @@ pub fn assess_with<E>(
     }
 
     let jobs = queue(config, items.to_vec(), &[], &known, earlier_names)?;
-    follow_jobs(&jobs, items, &mut assessments);
+    let stale = stale_jobs(config, &jobs, earlier_names)?;
+    follow_jobs(&jobs, &stale, items, &mut assessments);
     Ok(assessments)
 }
 
@@ -126,7 +128,7 @@ impl Assessment {
             Obstacle::Arriving(Wait::Settling) => Self::new(FileState::Arriving, None),
             Obstacle::Arriving(_) => Self::new(FileState::Arriving, message),
             Obstacle::Unmatched(_) => Self::new(FileState::Unmatched, None),
-            Obstacle::Behind(_) | Obstacle::Own(_) | Obstacle::Shared(_) => {
+            Obstacle::Behind(_) | Obstacle::HeldByItself(_) | Obstacle::HeldByOthers(_) => {
                 Self::new(FileState::Held, message)
             }
         }
@@ -141,25 +143,29 @@ fn by_its_load(
 ) -> Option<Assessment> {
     let mut was_tried_since = false;
     for (index, load) in known.of(item) {
-        let mut goes_by_its_entry = || load.goes_by(&fingerprints.of(&item.matched));
+        let mut was_read_by_its_entry = || load.was_read_by(&fingerprints.of(&item.matched));
         // The operator may have picked another entry than the one that matches.
         let has_its_entry = item.entry().is_some_and(|entry| entry.name() == load.entry);
-        let can_be_outdated = load.state.is_open() && has_its_entry && load.entry_hash.is_some();
+        let can_be_outdated = has_its_entry && load.entry_hash.is_some();
 
         let (state, detail) = match load.state {
-            _ if can_be_outdated && !goes_by_its_entry() => (
+            State::Staged | State::Held if can_be_outdated && !was_read_by_its_entry() => (
                 FileState::Ready,
                 Some("its entry has changed since it was staged".into()),
             ),
             State::Staging => (FileState::Staging, Some(format!("by {}", load.started_by))),
             State::Staged => (FileState::Staged, Some(plural(load.counts.staged, "row"))),
             State::Held => (FileState::Held, load.note.clone()),
-            State::HeldUnstaged if goes_by_its_entry() => (FileState::Held, load.note.clone()),
-            State::Failed if !was_tried_since && goes_by_its_entry() => {
+            State::HeldUnstaged if was_read_by_its_entry() => (FileState::Held, load.note.clone()),
+            State::Failed if !was_tried_since && was_read_by_its_entry() => {
                 (FileState::Failed, load.note.clone())
             }
             State::Committed if known.has_committed(load, item) => {
                 (FileState::Committed, Some(format!("load {}", load.id)))
+            }
+            State::Superseded | State::Undone if known.has_committed(load, item) => {
+                let detail = format!("load {}, since {}", load.id, load.state.name());
+                (FileState::Committed, Some(detail))
             }
             // A later try has been made, so an earlier failure says nothing any more.
             State::Failed | State::Discarded | State::Superseded | State::Undone => {
@@ -177,17 +183,52 @@ fn by_its_load(
     None
 }
 
+/// By the job's index: the hold on a replacement or a merge that is older than its entry's last
+/// commit. Under `replace_by` that depends on its rows, which no list reads.
+fn stale_jobs<E>(
+    config: &Config,
+    jobs: &[Job],
+    earlier_names: EarlierNames<E>,
+) -> Result<HashMap<usize, Hold>, E> {
+    let mut last_commits: HashMap<&str, Option<String>> = HashMap::new();
+    let mut stale = HashMap::new();
+    for (index, job) in jobs.iter().enumerate() {
+        let (Some(request), Some(name)) = (job.request(), job.ordered_entry()) else {
+            continue;
+        };
+        if request.entry.mode == Mode::Append {
+            continue;
+        }
+        if !last_commits.contains_key(name) {
+            last_commits.insert(name, earlier_names(&request.entry)?.into_iter().next());
+        }
+        if let (Some(last), Some(item)) = (&last_commits[name], request.items.last()) {
+            let timeline = timeline_of(config, &request.entry);
+            if let Some(hold) = order::stale_by_name(timeline, &item.delivery(), last) {
+                stale.insert(index, hold);
+            }
+        }
+    }
+    Ok(stale)
+}
+
 /// Changes the files that look ready to what their jobs would make of them.
-fn follow_jobs(jobs: &[Job], items: &[Item], assessments: &mut [Assessment]) {
+fn follow_jobs(
+    jobs: &[Job],
+    stale: &HashMap<usize, Hold>,
+    items: &[Item],
+    assessments: &mut [Assessment],
+) {
     let indexes: HashMap<Source, usize> = items.iter().map(Item::source).zip(0..).collect();
-    // By entry: the held file that its later ones wait for.
-    let mut first_held: HashMap<&str, String> = HashMap::new();
-    for job in jobs {
+    let mut blockers = Blockers::default();
+    for (index, job) in jobs.iter().enumerate() {
         let obstacle = match job {
             Job::Stop(stop) => Some(stop.obstacle.clone()),
             Job::Load(_) => {
-                let held = job.ordered_entry().and_then(|entry| first_held.get(entry));
-                held.cloned().map(Obstacle::Behind)
+                let stale = stale
+                    .get(&index)
+                    .map(|hold| Obstacle::HeldByItself(hold.to_string()));
+                blockers.obstacle_to(job).or(stale)
             }
         };
         for item in job.items() {
@@ -198,10 +239,22 @@ fn follow_jobs(jobs: &[Job], items: &[Item], assessments: &mut [Assessment]) {
                     ..Assessment::stopped_by(obstacle)
                 };
             }
-            if let Some(entry) = job.ordered_entry()
-                && matches!(assessment.state, FileState::Held | FileState::Failed)
-            {
-                first_held.entry(entry).or_insert_with(|| item.label());
+            if matches!(
+                assessment.state,
+                FileState::Held | FileState::Failed | FileState::Arriving
+            ) {
+                blockers.add(job);
+            }
+        }
+
+        let Some(request) = job.request() else {
+            continue;
+        };
+        for item in &request.obsolete {
+            let assessment = &mut assessments[indexes[&item.source()]];
+            if assessment.state == FileState::Ready {
+                assessment.state = FileState::Spare;
+                assessment.detail = Some(format!("{} makes it obsolete", request.label()));
             }
         }
     }

@@ -52,7 +52,10 @@ impl Item {
     /// Its entry, if this file has to keep its place among that entry's others.
     pub fn ordered_entry(&self) -> Option<&Arc<Entry>> {
         let entry = self.entry()?;
-        (order::matters(entry) && self.mends.is_none()).then_some(entry)
+        if !order::matters(entry) || self.mends.is_some() {
+            return None;
+        }
+        Some(entry)
     }
 
     /// Where its bytes are, which is also what tells it from every other item.

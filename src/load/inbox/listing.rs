@@ -4,7 +4,7 @@ use super::item::{Item, Status, Wait};
 use super::sequence::put_in_order;
 use super::sheets::{choose_sheets, missing_sheets};
 use crate::config::Config;
-use crate::control::{Entries, Entry, Match, Several, names};
+use crate::control::{ControlFile, Entries, Entry, Match, Several, names};
 use crate::error::{Error, Result, refuse};
 use crate::landing::{self, Landed, Listing};
 use crate::ledger::Load;
@@ -19,6 +19,20 @@ pub(super) type Parts = Vec<Option<Inside>>;
 /// Everything in the landing folder, in load order.
 pub fn list(config: &Config, entries: &Entries) -> Result<Vec<Item>> {
     items_of_listing(config, entries, landing::list(config)?, &mut parts_of)
+}
+
+/// The names of the waiting files that `entry` matches. There are none without a landing folder.
+pub fn waiting_names(config: &Config, entry: &Entry) -> Vec<String> {
+    let control_file = ControlFile {
+        entries: vec![entry.clone()],
+        slips: Vec::new(),
+    };
+    let entries = Entries::new(control_file, Vec::new(), Vec::new());
+    let mut items = entries
+        .and_then(|entries| list(config, &entries))
+        .unwrap_or_default();
+    items.retain(|item| item.entry().is_some());
+    items.iter().map(Item::delivery).collect()
 }
 
 /// A file that the operator named, from anywhere. `part` picks one member or sheet.
@@ -61,7 +75,8 @@ pub fn trace_rejects(item: &mut Item, entries: &Entries, load: &Load) {
 /// A member of a zip is matched by its own name first, and a copy by its original's name last.
 pub fn entry_for(entries: &Entries, name: &str, inside: Option<&Inside>) -> Match {
     let by_name = |name: &str, sheet: Option<&str>| {
-        let name = names::base(name);
+        let original = names::rejects_of(names::base(name)).map(|(_, original)| original);
+        let name = original.as_deref().unwrap_or(names::base(name));
         let found = entries.for_file(name, sheet);
         if found == Match::None && names::copy_number(name).is_some() {
             return entries.for_file(&names::without_copy_number(name), sheet);
@@ -141,8 +156,8 @@ fn items_of_parts(entries: &Entries, file: &Landed, parts: Result<Parts>) -> Vec
     let item = |inside: Option<Inside>, status| Item {
         file: file.clone(),
         matched: entry_for(entries, &name, inside.as_ref()),
+        mends: mends.or(mended_by_member(inside.as_ref())),
         inside,
-        mends,
         status,
         is_named: false,
     };
@@ -164,6 +179,14 @@ fn items_of_parts(entries: &Entries, file: &Landed, parts: Result<Parts>) -> Vec
         }
     }
     items
+}
+
+/// Mended rejects may come back in a zip of any name.
+fn mended_by_member(inside: Option<&Inside>) -> Option<i64> {
+    match inside? {
+        Inside::Member(member) => names::rejects_of(names::base(member)).map(|(load, _)| load),
+        Inside::Sheet(_) => None,
+    }
 }
 
 fn wait_of(item: &Item, is_young: bool, entries: &Entries, transfers: &[String]) -> Option<Wait> {

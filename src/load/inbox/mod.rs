@@ -21,8 +21,8 @@ pub use places::{is_source_of, items_of, source_of};
 
 pub(super) use assess::assess_with;
 pub(super) use known::KnownLoads;
-pub(super) use listing::{entry_for, items_of_file};
+pub(super) use listing::{entry_for, items_of_file, waiting_names};
 pub(super) use places::{archive_path_of, source_for, unchanged_stamp};
-pub(super) use queue::{Job, Obstacle, queue};
+pub(super) use queue::{Blockers, Job, Obstacle, queue};
 pub(super) use request::Request;
 pub(super) use sequence::timeline_of;

@@ -24,7 +24,7 @@ pub fn source_of(config: &Config, source: &LoadSource) -> Source {
 /// The files that a load read, where they are now.
 pub fn items_of(config: &Config, load: &Load) -> Result<Vec<Item>> {
     let mut items = Vec::new();
-    for source in load.loaded() {
+    for source in load.loaded_sources() {
         let path = source_of(config, source).path;
         let Some(stamp) = unchanged_stamp(config, source) else {
             let problem = if path.exists() {
@@ -79,9 +79,13 @@ pub fn source_for(config: &Config, item: &Item) -> LoadSource {
 
 /// Whether `source` was read from the place where `item` is.
 pub fn is_source_of(config: &Config, source: &LoadSource, item: &Item) -> bool {
-    source.name == item.file.name
-        && source.inside == item.inside
-        && (source.is_kept || source_of(config, source).path == item.file.path)
+    if source.name != item.file.name || source.inside != item.inside {
+        return false;
+    }
+    // A file that is kept is in the archive, and still where it was read.
+    let is_where_it_was_kept =
+        source.is_kept && config.landing.join(&source.name) == item.file.path;
+    is_where_it_was_kept || source_of(config, source).path == item.file.path
 }
 
 /// The file's stamp now, if it still holds what `source` was read from.

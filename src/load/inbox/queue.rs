@@ -5,9 +5,9 @@
 use super::item::{Item, Status, Wait};
 use super::known::KnownLoads;
 use super::request::Request;
-use super::sequence::{EarlierNames, EntryKey, put_in_order};
+use super::sequence::{EarlierNames, put_in_order};
 use crate::config::Config;
-use crate::control::names::natural_order;
+use crate::control::names::{self, natural_order};
 use crate::control::{Entry, Match, Several};
 
 use crate::words::list;
@@ -34,9 +34,51 @@ pub enum Obstacle {
     Behind(String),
     Unmatched(String),
     /// A hold that lasts until the file or its entry changes.
-    Own(String),
+    HeldByItself(String),
     /// A hold that depends on which other files are waiting.
-    Shared(String),
+    HeldByOthers(String),
+}
+
+/// What tells entries apart. Two may share a name, but not a pattern as well.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct EntryKey {
+    name: String,
+    pattern: String,
+}
+
+impl EntryKey {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            name: entry.name().to_owned(),
+            pattern: entry.pattern.clone(),
+        }
+    }
+}
+
+/// The files that did not go through, which the later files of their entries must not overtake.
+#[derive(Debug, Clone, Default)]
+pub struct Blockers {
+    by_entry: HashMap<String, Obstacle>,
+}
+
+impl Blockers {
+    pub fn add(&mut self, job: &Job) {
+        let Some(entry) = job.ordered_entry() else {
+            return;
+        };
+        let label = list(job.items().iter().map(Item::label));
+        let obstacle = match job {
+            Job::Stop(stop) if matches!(stop.obstacle, Obstacle::Arriving(_)) => {
+                Obstacle::Arriving(Wait::Transfer(label))
+            }
+            Job::Stop(_) | Job::Load(_) => Obstacle::Behind(label),
+        };
+        self.by_entry.entry(entry.to_owned()).or_insert(obstacle);
+    }
+
+    pub fn obstacle_to(&self, job: &Job) -> Option<Obstacle> {
+        self.by_entry.get(job.ordered_entry()?).cloned()
+    }
 }
 
 impl Job {
@@ -71,7 +113,7 @@ impl Obstacle {
         match self {
             Self::Arriving(wait) => wait.to_string(),
             Self::Behind(file) => format!("waits for {file}, which comes first"),
-            Self::Unmatched(why) | Self::Own(why) | Self::Shared(why) => why.clone(),
+            Self::Unmatched(why) | Self::HeldByItself(why) | Self::HeldByOthers(why) => why.clone(),
         }
     }
 }
@@ -85,21 +127,29 @@ pub fn queue<E>(
     earlier_names: EarlierNames<E>,
 ) -> Result<Vec<Job>, E> {
     let mut items = with_their_parts(chosen, waiting);
-    items.retain(|item| item.status != Status::Spare);
+    // Two wildcards may name one file.
+    let mut sources = HashSet::new();
+    items.retain(|item| item.status != Status::Spare && sources.insert(item.source()));
     let open_orders = put_in_order(config, &mut items, earlier_names)?;
     let open_order = |item: &Item| {
-        let question = open_orders.get(&EntryKey::of(item.ordered_entry()?))?;
-        (!known.is_done(item)).then(|| Obstacle::Shared(question.clone()))
+        let question = open_orders.get(item.ordered_entry()?.name())?;
+        if known.is_done(item) {
+            return None;
+        }
+        Some(Obstacle::HeldByOthers(question.clone()))
     };
 
     let replacing_entry = |item: &Item| {
         let entry = item.ordered_entry()?;
-        (entry.mode.replaces() && !known.is_done(item)).then(|| entry.clone())
+        if !entry.mode.replaces() || known.is_done(item) {
+            return None;
+        }
+        Some(entry.clone())
     };
-    let mut rivals: HashMap<EntryKey, Vec<Item>> = HashMap::new();
+    let mut replacements: HashMap<EntryKey, Vec<Item>> = HashMap::new();
     for item in &items {
         if let Some(entry) = replacing_entry(item) {
-            rivals
+            replacements
                 .entry(EntryKey::of(&entry))
                 .or_default()
                 .push(item.clone());
@@ -114,8 +164,8 @@ pub fn queue<E>(
             continue;
         };
         // All of them take their turn in the place of the first.
-        if let Some(rivals) = rivals.remove(&EntryKey::of(&entry)) {
-            jobs.extend(jobs_of_rivals(rivals, entry, open_order));
+        if let Some(replacements) = replacements.remove(&EntryKey::of(&entry)) {
+            jobs.extend(jobs_of_replacements(replacements, entry, open_order));
         }
     }
     Ok(jobs)
@@ -125,7 +175,10 @@ pub fn queue<E>(
 fn with_their_parts(mut chosen: Vec<Item>, waiting: &[Item]) -> Vec<Item> {
     let whole_of = |item: &Item| {
         let entry = item.ordered_entry()?;
-        (entry.when_several == Several::Together).then(|| EntryKey::of(entry))
+        match entry.when_several {
+            Several::Together => Some(EntryKey::of(entry)),
+            Several::Hold | Several::Last => None,
+        }
     };
     let parts: Vec<&Item> = waiting
         .iter()
@@ -152,7 +205,7 @@ fn job_of(item: Item, open_order: Option<Obstacle>) -> Job {
             let why = item.matched.required().err().map(|why| why.to_string());
             let obstacle = match item.matched {
                 Match::None => Obstacle::Unmatched(why.unwrap_or_default()),
-                _ => Obstacle::Own(why.unwrap_or_default()),
+                _ => Obstacle::HeldByItself(why.unwrap_or_default()),
             };
             Job::stop(item, obstacle)
         }
@@ -162,52 +215,55 @@ fn job_of(item: Item, open_order: Option<Obstacle>) -> Job {
 fn own_obstacle(item: &Item) -> Option<Obstacle> {
     match &item.status {
         Status::Arriving(wait) => Some(Obstacle::Arriving(wait.clone())),
-        Status::Unreadable(problem) => Some(Obstacle::Own(problem.clone())),
+        Status::Unreadable(problem) => Some(Obstacle::HeldByItself(problem.clone())),
         Status::Ready | Status::Spare => None,
     }
 }
 
-/// `rivals` are all the waiting files that would replace the table of `entry`, oldest first.
-fn jobs_of_rivals(
-    mut rivals: Vec<Item>,
+/// `replacements` are all the waiting files that would replace the table of `entry`, oldest first.
+fn jobs_of_replacements(
+    mut replacements: Vec<Item>,
     entry: Arc<Entry>,
     open_order: Option<Obstacle>,
 ) -> Vec<Job> {
-    if let Some(shared) = shared_obstacle(&rivals, &entry, open_order) {
+    if let Some(shared) = shared_obstacle(&replacements, &entry, open_order) {
         let stop = |item| {
             let obstacle = own_obstacle(&item).unwrap_or_else(|| shared.clone());
             Job::stop(item, obstacle)
         };
-        return rivals.into_iter().map(stop).collect();
+        return replacements.into_iter().map(stop).collect();
     }
     let mut obsolete = Vec::new();
     match entry.when_several {
-        Several::Last => obsolete = rivals.drain(..rivals.len() - 1).collect(),
+        Several::Last => obsolete = replacements.drain(..replacements.len() - 1).collect(),
         // Whichever part was named, the load is the same.
-        Several::Together => rivals.sort_by(|a, b| natural_order(&a.label(), &b.label())),
+        Several::Together => replacements.sort_by(|a, b| natural_order(&a.label(), &b.label())),
         Several::Hold => {}
     }
     let request = Request {
         obsolete,
-        ..Request::new(rivals, entry)
+        ..Request::new(replacements, entry)
     };
     vec![Job::Load(Box::new(request))]
 }
 
 fn shared_obstacle(
-    rivals: &[Item],
+    replacements: &[Item],
     entry: &Entry,
     open_order: Option<Obstacle>,
 ) -> Option<Obstacle> {
-    if entry.when_several == Several::Hold && rivals.len() > 1 {
-        return Some(Obstacle::Shared(format!(
+    if entry.when_several == Several::Hold && replacements.len() > 1 {
+        return Some(Obstacle::HeldByOthers(format!(
             "{} would replace {} in turn; load one by name, \
              or set when_several = \"last\" or \"together\"",
-            list(rivals.iter().map(Item::label)),
+            list(replacements.iter().map(Item::label)),
             entry.table
         )));
     }
-    if let Some(stopped) = rivals.iter().find(|item| own_obstacle(item).is_some()) {
+    if let Some(stopped) = replacements
+        .iter()
+        .find(|item| own_obstacle(item).is_some())
+    {
         return Some(match &stopped.status {
             Status::Arriving(_) => Obstacle::Arriving(Wait::Transfer(stopped.label())),
             _ => Obstacle::Behind(stopped.label()),
@@ -215,6 +271,24 @@ fn shared_obstacle(
     }
     match entry.when_several {
         Several::Last => open_order,
-        Several::Hold | Several::Together => None,
+        Several::Together => copy_among(replacements),
+        Several::Hold => None,
     }
+}
+
+/// `a (1).csv` beside `a.csv` is a resend, or another part that a browser has named so.
+fn copy_among(parts: &[Item]) -> Option<Obstacle> {
+    let mut by_identity: HashMap<_, &Item> = HashMap::new();
+    for part in parts {
+        let identity = (names::identity(&part.file.name), &part.inside);
+        if let Some(other) = by_identity.insert(identity, part) {
+            return Some(Obstacle::HeldByOthers(format!(
+                "{} and {} look like two copies of one part; remove one, \
+                 or rename it if it is a part of its own",
+                other.label(),
+                part.label()
+            )));
+        }
+    }
+    None
 }

@@ -13,7 +13,7 @@ pub struct Request {
     pub obsolete: Vec<Item>,
     /// As it is saved.
     pub entry: Arc<Entry>,
-    /// In its place, for this load alone.
+    /// An unsaved edit of the entry, which only this load uses.
     pub edited: Option<Entry>,
     /// The operator agreed to widen the destination's columns.
     pub widens: bool,

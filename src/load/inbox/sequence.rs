@@ -3,47 +3,33 @@
 use super::item::Item;
 use crate::config::Config;
 use crate::control::Entry;
+use crate::control::names::natural_order;
 
-use crate::load::policy::{Delivery, Timeline};
+use crate::load::policy::{Delivery, Timeline, order};
 use chrono::Datelike;
 use std::collections::HashMap;
 
 /// Gives the names that an entry has committed. It is asked only where they could settle an order.
 pub(super) type EarlierNames<'a, E> = &'a mut dyn FnMut(&Entry) -> Result<Vec<String>, E>;
 
-/// What tells entries apart. Two may share a name, but not a pattern as well.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct EntryKey {
-    name: String,
-    pattern: String,
-}
-
-impl EntryKey {
-    pub fn of(entry: &Entry) -> Self {
-        Self {
-            name: entry.name().to_owned(),
-            pattern: entry.pattern.clone(),
-        }
-    }
-}
-
 pub fn timeline_of(config: &Config, entry: &Entry) -> Timeline {
     let this_year = chrono::Local::now().year().unsigned_abs();
     Timeline::new(entry.date_order.or(config.date_order), this_year)
 }
 
-/// An entry's dated files trade places only with each other, so that the order between feeds stays
-/// that of the names. Returns the entries whose order is open, each with a message that says so.
+/// An entry's files trade places only with each other, so that the order between feeds stays.
+/// Entries of one name count as one, as they do in the ledger. Returns the names of those whose
+/// order is open, each with a message that says so.
 pub(super) fn put_in_order<E>(
     config: &Config,
     items: &mut [Item],
     earlier_names: EarlierNames<E>,
-) -> Result<HashMap<EntryKey, String>, E> {
-    let mut places_by_entry: HashMap<EntryKey, Vec<usize>> = HashMap::new();
+) -> Result<HashMap<String, String>, E> {
+    let mut places_by_entry: HashMap<String, Vec<usize>> = HashMap::new();
     for (place, item) in items.iter().enumerate() {
         if let (Some(entry), None) = (item.entry(), item.mends) {
             places_by_entry
-                .entry(EntryKey::of(entry))
+                .entry(entry.name().to_owned())
                 .or_default()
                 .push(place);
         }
@@ -69,6 +55,14 @@ fn order_one_entry<E>(
     let Some(entry) = items[all_places[0]].entry().cloned() else {
         return Ok(None);
     };
+    // A shell puts `_10` before `_2`.
+    let has_named_files = all_places.iter().any(|place| items[*place].is_named);
+    if has_named_files && order::matters(&entry) {
+        let mut by_name = all_places.clone();
+        by_name.sort_by(|a, b| natural_order(&items[*a].delivery(), &items[*b].delivery()));
+        rearrange(items, &all_places, &by_name);
+    }
+
     let mut timeline = timeline_of(config, &entry);
     let mut places = Vec::new();
     let mut deliveries: Vec<Delivery> = Vec::new();
@@ -88,13 +82,8 @@ fn order_one_entry<E>(
     match sorted {
         Ok(order) if order.is_sorted() => Ok(None),
         Ok(order) => {
-            let ordered: Vec<Item> = order
-                .iter()
-                .map(|index| items[places[*index]].clone())
-                .collect();
-            for (place, item) in places.into_iter().zip(ordered) {
-                items[place] = item;
-            }
+            let by_date = Vec::from_iter(order.iter().map(|index| places[*index]));
+            rearrange(items, &places, &by_date);
             Ok(None)
         }
         Err([one, other]) => Ok(Some(format!(
@@ -102,5 +91,13 @@ fn order_one_entry<E>(
              set date_order",
             deliveries[one].name, deliveries[other].name
         ))),
+    }
+}
+
+/// Fills `places` with the items that are now at `taken_from`.
+fn rearrange(items: &mut [Item], places: &[usize], taken_from: &[usize]) {
+    let moved = Vec::from_iter(taken_from.iter().map(|place| items[*place].clone()));
+    for (place, item) in places.iter().zip(moved) {
+        items[*place] = item;
     }
 }

@@ -16,15 +16,19 @@ pub enum Hold {
         from: u64,
         to: u64,
     },
-    /// Under `replace_by`, the rows of one value.
+    /// Under `replace_by`, the value that loses most, and how many `others` lose too much as well.
     ShrinksValue {
         by: String,
         from: u64,
         to: u64,
+        others: u64,
     },
     FewerParts {
         last_time: usize,
         now: usize,
+    },
+    MixedParts {
+        dates: usize,
     },
     Duplicate {
         load: i64,
@@ -54,6 +58,11 @@ pub enum Hold {
         load: i64,
         rejected: u64,
         mended: u64,
+    },
+    /// Mended rejects of that load have a `replace_by` value whose rows are from an earlier one.
+    BesideOlderRows {
+        load: i64,
+        by: String,
     },
     /// A reload with rejects of its own would remove the mended rejects of that load.
     RemovesMends {
@@ -125,6 +134,10 @@ impl Hold {
             (Self::Resend { load: earlier }, _) => Some(format!(
                 "`landfall reload {earlier} --with FILE` takes that load's place; --again adds to it"
             )),
+            (Self::BesideOlderRows { load: origin, .. }, _) => Some(format!(
+                "`landfall reload {origin} --with FILE`, with the whole file mended, replaces them; \
+                 {commit}"
+            )),
             (_, Remedy::AcceptRejects) => Some(format!(
                 "`landfall errors {load}` lists them; \
                  `landfall commit {load} --accept-rejects` loads the rest"
@@ -137,7 +150,25 @@ impl Hold {
 
     /// Whether its text may hold a cell's value, which the log must not.
     pub fn quotes_cells(&self) -> bool {
-        matches!(self, Self::Question(_) | Self::Mismatch(_))
+        match self {
+            Self::Question(_) | Self::Mismatch(_) => true,
+            Self::Rejects(_)
+            | Self::Empty
+            | Self::Shrinks { .. }
+            | Self::ShrinksValue { .. }
+            | Self::FewerParts { .. }
+            | Self::MixedParts { .. }
+            | Self::Duplicate { .. }
+            | Self::Resend { .. }
+            | Self::Behind { .. }
+            | Self::Stale { .. }
+            | Self::UnknownOrder { .. }
+            | Self::Orphaned { .. }
+            | Self::TooManyMended { .. }
+            | Self::BesideOlderRows { .. }
+            | Self::RemovesMends { .. }
+            | Self::Outdated(_) => false,
+        }
     }
 
     /// The ledger stores this, so a kind keeps its word and its facts from release to release.
@@ -148,8 +179,11 @@ impl Hold {
             Self::Mismatch(_) => ("mismatch", String::new()),
             Self::Empty => ("empty", String::new()),
             Self::Shrinks { from, to } => ("shrinks", format!("{from} {to}")),
-            Self::ShrinksValue { from, to, .. } => ("shrinks_value", format!("{from} {to}")),
+            Self::ShrinksValue {
+                from, to, others, ..
+            } => ("shrinks_value", format!("{from} {to} {others}")),
             Self::FewerParts { last_time, now } => ("fewer_parts", format!("{last_time} {now}")),
+            Self::MixedParts { dates } => ("mixed_parts", dates.to_string()),
             Self::Duplicate { load, .. } => ("duplicate", load.to_string()),
             Self::Resend { load } => ("resend", load.to_string()),
             Self::Behind { file } => ("behind", file.clone()),
@@ -157,6 +191,7 @@ impl Hold {
             Self::UnknownOrder { file } => ("unknown_order", file.clone()),
             Self::Orphaned { load, .. } => ("orphaned", load.to_string()),
             Self::TooManyMended { load, mended, .. } => ("too_many", format!("{load} {mended}")),
+            Self::BesideOlderRows { load, .. } => ("beside_older", load.to_string()),
             Self::RemovesMends { load } => ("removes_mends", load.to_string()),
             Self::Outdated(_) => ("outdated", String::new()),
         };
@@ -178,6 +213,8 @@ impl Hold {
             | Self::UnknownOrder { .. }
             | Self::Orphaned { .. }
             | Self::TooManyMended { .. }
+            | Self::MixedParts { .. }
+            | Self::BesideOlderRows { .. }
             | Self::RemovesMends { .. } => Remedy::Commit,
             Self::Question(_) | Self::Mismatch(_) | Self::Empty | Self::Outdated(_) => {
                 Remedy::StageAgain
@@ -204,14 +241,32 @@ impl fmt::Display for Hold {
                     count(*to)
                 )
             }
-            Self::ShrinksValue { by, from, to } => {
+            Self::ShrinksValue {
+                by,
+                from,
+                to,
+                others,
+            } => {
                 let from = plural(*from, "row");
                 write!(
                     out,
                     "it would replace the {from} of one {by} with {}",
                     count(*to)
-                )
+                )?;
+                if *others > 0 {
+                    write!(out, ", and shrink {} more", count(*others))?;
+                }
+                Ok(())
             }
+            Self::MixedParts { dates } => write!(
+                out,
+                "its parts are of {dates} dates, where those of the last load were of one"
+            ),
+            Self::BesideOlderRows { load, by } => write!(
+                out,
+                "the table has rows of the same {by} from before load {load}, \
+                 and mended rejects would stand beside them"
+            ),
             Self::FewerParts { last_time, now } => {
                 let parts = plural(*now as u64, "part");
                 write!(out, "it has {parts} where the last load had {last_time}")

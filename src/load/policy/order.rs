@@ -24,6 +24,13 @@ pub struct Position {
     pub behind: Option<Hold>,
 }
 
+/// The load whose position is asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Newcomer<'a> {
+    pub load: i64,
+    pub delivery: &'a str,
+}
+
 /// The rows that a load removes, updates or adds to.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reach {
@@ -34,16 +41,44 @@ pub enum Reach {
     OwnRows,
 }
 
-/// Whether no commit before `commit` can be later than `delivery`, or still have rows.
-pub fn ends_the_search(timeline: &Timeline, delivery: &str, commit: &Commit) -> bool {
+impl Reach {
+    /// Only a later load that replaced or merged is in its way.
+    pub const NO_APPENDED_ROWS: Self = Self::RowsOf(Vec::new());
+
+    /// Before its values are looked at.
+    pub fn of(mode: Mode, has_replace_by: bool) -> Self {
+        match mode {
+            Mode::Append if has_replace_by => Self::NO_APPENDED_ROWS,
+            Mode::Append => Self::OwnRows,
+            Mode::Replace | Mode::Recreate | Mode::Merge => Self::AnyRow,
+        }
+    }
+}
+
+/// Whether no commit before `commit` can be later than `newcomer`, or still have rows.
+pub fn ends_the_search(timeline: &Timeline, newcomer: Newcomer, commit: &Commit) -> bool {
     if commit.mode.replaces() {
         return true;
     }
     let mut timeline = timeline.clone();
-    let own = timeline.read(delivery);
+    let own = timeline.read(newcomer.delivery);
     let other = timeline.read(&commit.delivery);
-    let is_no_later = timeline.compare(&other, &own).is_some_and(Ordering::is_le);
+    let is_no_later = match timeline.compare_with_commit(&own, &other) {
+        Some(Ordering::Greater) => true,
+        Some(Ordering::Equal) => commit.load < newcomer.load,
+        Some(Ordering::Less) | None => false,
+    };
     commit.is_in_order && own.is_like(&other) && is_no_later
+}
+
+/// What can be told without staging: the hold on a file whose name is before the `committed` one.
+pub fn stale_by_name(mut timeline: Timeline, delivery: &str, committed: &str) -> Option<Hold> {
+    let own = timeline.read(delivery);
+    let other = timeline.read(committed);
+    match timeline.compare_with_commit(&own, &other)? {
+        Ordering::Less => Some(Hold::Stale { file: other.name }),
+        Ordering::Equal | Ordering::Greater => None,
+    }
 }
 
 impl Position {
@@ -51,11 +86,11 @@ impl Position {
     /// to see to.
     pub fn of(
         timeline: &mut Timeline,
-        delivery: &str,
+        newcomer: Newcomer,
         commits: &[Commit],
         waiting: &[String],
     ) -> Self {
-        let own = timeline.read(delivery);
+        let own = timeline.read(newcomer.delivery);
         let committed: Vec<Delivery> = commits
             .iter()
             .map(|commit| timeline.read(&commit.delivery))
@@ -69,8 +104,11 @@ impl Position {
             if Some(index) != newest && !own.is_like(other) {
                 continue;
             }
-            match timeline.compare(&own, other) {
+            // Of two files with one name, the later is the one that was read later.
+            let was_read_later = commit.load > newcomer.load && commit.origin().is_none();
+            match timeline.compare_with_commit(&own, other) {
                 Some(Ordering::Less) => position.later.push(commit.clone()),
+                Some(Ordering::Equal) if was_read_later => position.later.push(commit.clone()),
                 Some(Ordering::Equal | Ordering::Greater) => {}
                 None => position.undecided.push(commit.clone()),
             }
@@ -96,16 +134,9 @@ impl Position {
         self.later.is_empty() && self.undecided.is_empty()
     }
 
-    /// A reload and mended rejects are as old as their `origin`, so whatever was committed
-    /// `since` is later too. The loads of the origin's `family` are not in their way.
-    pub fn take_age_of(&mut self, origin: i64, since: Vec<Commit>, family: &[i64]) {
-        let mends_an_older_load = |commit: &Commit| commit.mends.is_some_and(|id| id < origin);
-        self.later.extend(
-            since
-                .into_iter()
-                .filter(|commit| !mends_an_older_load(commit)),
-        );
-        self.later.retain(|commit| !family.contains(&commit.load));
+    /// Adds commits that are later by when their files came, whatever their names say.
+    pub fn add_later(&mut self, commits: Vec<Commit>) {
+        self.later.extend(commits);
         self.later
             .sort_by_key(|commit| std::cmp::Reverse(commit.number));
         self.later.dedup_by_key(|commit| commit.load);
@@ -161,6 +192,32 @@ mod tests {
         Vec::from_iter(commits).into_iter().rev().collect()
     }
 
+    fn named(delivery: &str) -> Newcomer<'_> {
+        Newcomer { load: 99, delivery }
+    }
+
+    #[test]
+    fn of_two_files_with_one_name_the_one_read_first_is_older() {
+        let commit = Commit {
+            load: 5,
+            ..commits(Mode::Merge, &["a"]).remove(0)
+        };
+        let reload = Commit {
+            supersedes: Some(1),
+            ..commit.clone()
+        };
+        for (load, commit, is_last) in [(6, &commit, true), (4, &commit, false), (4, &reload, true)]
+        {
+            let newcomer = Newcomer {
+                load,
+                delivery: "a",
+            };
+            let position =
+                Position::of(&mut timeline(), newcomer, std::slice::from_ref(commit), &[]);
+            assert_eq!(position.is_last(), is_last, "{load} {commit:?}");
+        }
+    }
+
     fn stale(file: &str) -> Vec<Hold> {
         vec![Hold::Stale { file: file.into() }]
     }
@@ -181,8 +238,12 @@ mod tests {
             (&["a_01-02-2026"], "a_02-01-2026", unknown),
         ];
         for (committed, name, expected) in cases {
-            let position =
-                Position::of(&mut timeline(), name, &commits(Mode::Merge, committed), &[]);
+            let position = Position::of(
+                &mut timeline(),
+                named(name),
+                &commits(Mode::Merge, committed),
+                &[],
+            );
             assert_eq!(
                 position.holds(&Reach::AnyRow),
                 expected,
@@ -194,7 +255,7 @@ mod tests {
     #[test]
     fn under_replace_by_only_a_later_load_with_the_same_values_counts() {
         let committed = commits(Mode::Append, &["a_1", "a_3", "a_4"]);
-        let position = Position::of(&mut timeline(), "a_2", &committed, &[]);
+        let position = Position::of(&mut timeline(), named("a_2"), &committed, &[]);
         for (sharing, expected) in [(vec![], vec![]), (vec![1], vec![]), (vec![2], stale("a_3"))] {
             assert_eq!(position.holds(&Reach::RowsOf(sharing)), expected);
         }
@@ -202,8 +263,9 @@ mod tests {
 
     #[test]
     fn a_load_waits_behind_an_earlier_file_only() {
-        let behind =
-            |waiting: &str| Position::of(&mut timeline(), "a_2", &[], &[waiting.into()]).behind;
+        let behind = |waiting: &str| {
+            Position::of(&mut timeline(), named("a_2"), &[], &[waiting.into()]).behind
+        };
         assert_eq!(behind("a_1"), Some(Hold::Behind { file: "a_1".into() }));
         assert_eq!(behind("a_3"), None);
     }
@@ -218,10 +280,7 @@ mod tests {
             ..Commit::default()
         };
         let append = later(Mode::Append, false, 0);
-        let own_mend = Commit {
-            load: 6,
-            ..later(Mode::Merge, false, 0)
-        };
+
         for (reach, since, is_overtaken) in [
             (Reach::OwnRows, append.clone(), false),
             (Reach::OwnRows, later(Mode::Replace, false, 0), true),
@@ -229,12 +288,11 @@ mod tests {
             (Reach::OwnRows, later(Mode::Append, true, 4), true),
             (Reach::OwnRows, later(Mode::Append, true, 0), false),
             (Reach::AnyRow, append.clone(), true),
-            (Reach::AnyRow, own_mend, false),
             (Reach::RowsOf(vec![5]), append.clone(), false),
             (Reach::RowsOf(vec![9]), append, true),
         ] {
             let mut position = Position::default();
-            position.take_age_of(5, vec![since.clone()], &[5, 6]);
+            position.add_later(vec![since.clone()]);
             let found = position.overtaken_by(&reach);
             assert_eq!(found.is_some(), is_overtaken, "{reach:?} {since:?}");
         }
@@ -254,7 +312,7 @@ mod tests {
                 ..commits(mode, &[name]).remove(0)
             };
             assert_eq!(
-                ends_the_search(&timeline(), "a_2", &commit),
+                ends_the_search(&timeline(), named("a_2"), &commit),
                 ends,
                 "{commit:?}"
             );

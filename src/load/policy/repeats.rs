@@ -1,14 +1,9 @@
 //! Rows must not come in twice: as a resend, or as mended rejects that were never rejected.
 
 use super::hold::Hold;
-use crate::control::{Entry, Mode, names};
+use crate::control::names;
 use crate::ledger::{Load, LoadSource, Namesake, State};
 use crate::source::Inside;
-
-/// In any other mode a file that comes again takes the place of its own rows.
-pub fn only_adds(entry: &Entry) -> bool {
-    entry.mode == Mode::Append && entry.replace_by.is_empty()
-}
 
 /// Whether an earlier source of its name could make `source` a resend.
 pub fn may_be_resent(source: &LoadSource, is_mended: bool) -> bool {

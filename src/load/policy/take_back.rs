@@ -1,9 +1,10 @@
 //! What may be reloaded or undone. Neither is done unless it can be done exactly.
 
 use crate::control::{Entry, Lineage, Mode};
-use crate::ledger::{Commit, Load, State};
+use crate::ledger::{Commit, Detail, Load, State};
 use crate::plan::Table;
 use crate::words::{list, plural};
+use std::collections::HashSet;
 use std::fmt;
 
 /// A load that is to be taken back, and what has happened since.
@@ -66,6 +67,28 @@ pub fn refusal_to_reload(facts: &Facts) -> Option<Refusal> {
         load: load.id,
         reason,
     })
+}
+
+/// Without `etl_load_id`, a reload under `replace_by` removes the old rows by its own values alone.
+pub fn refusal_to_leave_rows(facts: &Facts, has_all_its_values: bool) -> Option<Refusal> {
+    let Facts { load, today, .. } = facts;
+    let goes_by_values = !today.replace_by.is_empty() && !facts.table.is_none_or(marks_rows);
+    if load.state != State::Committed || !goes_by_values || has_all_its_values {
+        return None;
+    }
+    Some(Refusal {
+        load: load.id,
+        reason: Reason::RowsUnmarked {
+            table: load.table.clone(),
+        },
+    })
+}
+
+/// Whether `load` has every `replace_by` value that `other` has, if the ledger kept those of both.
+pub fn has_values_of(load: &Detail, other: &Detail) -> Option<bool> {
+    let own: HashSet<&String> = load.value_hashes.as_ref()?.iter().collect();
+    let mut others = other.value_hashes.as_ref()?.iter();
+    Some(others.all(|hash| own.contains(hash)))
 }
 
 pub fn refusal_to_undo(facts: &Facts) -> Option<Refusal> {

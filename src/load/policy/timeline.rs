@@ -37,6 +37,11 @@ impl Delivery {
         self.date.is_some()
     }
 
+    /// Its day under one reading or another. Names of one spelling are all read alike.
+    pub(super) fn any_day(&self) -> Option<Day> {
+        self.day(DateOrder::Dmy)
+    }
+
     fn without_digits(&self) -> String {
         names::identity(&self.name).replace(|c: char| c.is_ascii_digit(), "")
     }

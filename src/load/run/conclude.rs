@@ -1,7 +1,7 @@
 //! The last word on each file: where it was archived, its hook, its line in the log, its report.
 
 use super::hooks::Hook;
-use super::report::{Outcome, Report};
+use super::report::{OnHold, Outcome, Report};
 use crate::error::{Error, Result};
 use crate::ledger::{Load, State, updates};
 use crate::load::archive::Recovery;
@@ -27,8 +27,12 @@ pub(super) fn conclude(
         if let Some(index) = recovery.loads.iter().position(|load| Some(load.id) == id) {
             let load = recovery.loads.remove(index);
             hooks.after_archiving(&mut report, load, &recovery);
-        } else if report.outcome.needs_operator() && !report.already_reported {
-            hooks.run(Hook::OnHold, &mut report);
+        } else if report.outcome.needs_operator() {
+            match report.on_hold {
+                OnHold::Runs => hooks.run(Hook::OnHold, &mut report),
+                OnHold::OnceFor(load) => hooks.run_if_due(Hook::OnHold, load, &mut report),
+                OnHold::DoesNotRun => {}
+            }
         }
         report.log();
         tell(report);
@@ -36,13 +40,18 @@ pub(super) fn conclude(
 
     for load in std::mem::take(&mut recovery.loads) {
         let is_unarchived = recovery.problems.contains_key(&load.id);
-        if !is_unarchived && !load.is_hook_due {
+        let waits_for_its_zip =
+            !is_unarchived && load.sources.iter().any(|source| source.is_pending);
+        if waits_for_its_zip && !load.is_hook_due {
             continue;
         }
         let mut report = Report::of_commit(&context.config, &load, &load.table);
+        if load.state != State::Committed {
+            report.add(&format!("since {}", load.state.name()));
+        }
         hooks.after_archiving(&mut report, load, &recovery);
         report.log();
-        // Its commit has been reported once. Only a file that is stuck needs the operator again.
+        // The commit was an earlier run's. Only a file that is stuck is this one's to report.
         if is_unarchived {
             tell(report);
         }
@@ -63,18 +72,30 @@ impl Hooks<'_> {
         let id = load.id;
         let problem = recovery.problems.get(&id);
         let is_due = load.is_hook_due && load.state == State::Committed && problem.is_none();
-        if let Some(problem) = problem.map(Error::to_string).or(load.note.clone()) {
+        if let Some(problem) = problem.cloned().or(load.note.clone()) {
             report.outcome = Outcome::Unarchived;
             report.add(&problem);
         }
         report.load = Some(load);
 
-        // A hook that is not started stays due, for a later run.
-        if !is_due || !self.may_start(Hook::OnCommit) {
+        if !is_due {
             return;
         }
-        match updates::take_hook(self.target, id) {
-            Ok(true) => self.run(Hook::OnCommit, report),
+        if Hook::OnCommit.is_set(&self.context.config) {
+            self.run_if_due(Hook::OnCommit, id, report);
+        } else if let Err(error) = updates::take_hook(self.target, id) {
+            // It has been taken out of the settings since, and nothing is owed any more.
+            self.trouble = Some(error);
+        }
+    }
+
+    /// A hook that is not started stays due, for a later run.
+    fn run_if_due(&mut self, hook: Hook, load: i64, report: &mut Report) {
+        if !self.may_start(hook) {
+            return;
+        }
+        match updates::take_hook(self.target, load) {
+            Ok(true) => self.run(hook, report),
             Ok(false) => {}
             Err(error) => self.trouble = Some(error),
         }

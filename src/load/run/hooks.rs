@@ -111,7 +111,7 @@ fn wait_for(mut child: Child, progress: &Progress) -> io::Result<Option<String>>
 
 fn archive_path(config: &Config, load: &Load) -> Option<String> {
     let relative = load
-        .loaded()
+        .loaded_sources()
         .find_map(|source| source.archive_path.as_ref())?;
     let path = std::path::absolute(config.archive.join(relative)).ok()?;
     Some(path.to_string_lossy().into_owned())

@@ -32,12 +32,21 @@ pub struct Report {
     pub groups: Vec<ErrorGroup>,
     #[serde(skip)]
     pub question: Option<Question>,
-    /// An earlier run has said the same, and run the hook.
     #[serde(skip)]
-    pub already_reported: bool,
+    pub(super) on_hold: OnHold,
     /// The message, less anything that may quote a cell.
     #[serde(skip)]
     logged: String,
+}
+
+/// Whether `on_hold` runs for a report that needs the operator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnHold {
+    Runs,
+    /// Unless it has run for this load's present hold.
+    OnceFor(i64),
+    /// The command was wrong, not the file.
+    DoesNotRun,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -127,7 +136,17 @@ impl Report {
                     ..Self::of_load(config, load, Outcome::Failed, problem)
                 };
             }
-            _ => Self::of_load(config, load, Outcome::Staged, load.counts.to_string()),
+            State::Staged => Self::of_load(config, load, Outcome::Staged, load.counts.to_string()),
+            State::Staging
+            | State::HeldUnstaged
+            | State::Discarded
+            | State::Superseded
+            | State::Undone => Self::of_load(
+                config,
+                load,
+                Outcome::Skipped,
+                format!("it is {}", load.state.name()),
+            ),
         };
         // A first row of data can pass for a header, so the names of new columns are not logged.
         for remark in &detail.remarks {
@@ -173,6 +192,7 @@ impl Report {
     fn of_holds(config: &Config, load: &Load, holds: &[Hold]) -> Self {
         let message = load.note.clone().unwrap_or_default();
         let mut report = Self::of_load(config, load, Outcome::Held, message);
+        report.on_hold = OnHold::OnceFor(load.id);
         if !holds.iter().any(Hold::quotes_cells) {
             report.logged = report.message.clone();
         }
@@ -198,7 +218,7 @@ impl Report {
             advice: Vec::new(),
             groups: Vec::new(),
             question: None,
-            already_reported: false,
+            on_hold: OnHold::Runs,
             logged,
         }
     }

@@ -1,21 +1,22 @@
 //! Runs jobs in order and in groups, tries again after outages, and archives what was committed.
 
 use super::conclude::conclude;
-use super::report::{Outcome, Report};
-use super::turn::{Turn, Turns, skipped};
+use super::report::{OnHold, Outcome, Report};
+use super::turn::{RunState, Turn, skipped};
+use crate::control::Entries;
 use crate::crash::crash_point;
 use crate::error::{Error, Result};
 use crate::ledger::Load;
 use crate::load::archive::{Recovery, finish_loads, retire_past_holds};
 use crate::load::claims::Claims;
-use crate::load::commit::Goal;
+use crate::load::commit::{Goal, outdated_holds};
 use crate::load::context::Context;
-use crate::load::inbox::{Job, Obstacle};
-use crate::load::policy::{Consent, Hold};
+use crate::load::inbox::{Blockers, Job};
+use crate::load::policy::Consent;
 use crate::load::retry::Retries;
 use crate::load::stage::{EarlyWrites, StopKind};
 use crate::target::Target;
-use std::collections::HashMap;
+
 use std::time::{Duration, Instant};
 
 /// Small files share one sync to disk, up to this many and for this long.
@@ -24,10 +25,9 @@ const GROUP_TIME: Duration = Duration::from_millis(500);
 
 /// One run. Whatever way it ends, it leaves no claim and no early write behind.
 pub struct Runner<'a> {
-    turns: Turns<'a>,
+    run_state: RunState<'a>,
     tell: &'a mut dyn FnMut(Report),
-    /// By entry: the file that its later ones must not overtake.
-    stuck: HashMap<String, String>,
+    blockers: Blockers,
 }
 
 /// How a group of jobs ended.
@@ -40,9 +40,9 @@ enum Group {
 
 /// Whose unfinished loads are seen to.
 #[derive(Clone, Copy, PartialEq)]
-enum Whose {
-    ThisRuns,
-    Anyones,
+enum Scope {
+    ThisRun,
+    AllRuns,
 }
 
 impl<'a> Runner<'a> {
@@ -51,7 +51,7 @@ impl<'a> Runner<'a> {
         target: &'a mut dyn Target,
         tell: &'a mut dyn FnMut(Report),
     ) -> Self {
-        let turns = Turns {
+        let run_state = RunState {
             context,
             target,
             claims: Claims::default(),
@@ -60,9 +60,9 @@ impl<'a> Runner<'a> {
             rejects: None,
         };
         Self {
-            turns,
+            run_state,
             tell,
-            stuck: HashMap::new(),
+            blockers: Blockers::default(),
         }
     }
 
@@ -70,13 +70,13 @@ impl<'a> Runner<'a> {
         // How many of the next jobs go one to a group.
         let mut alone: usize = 0;
         while !jobs.is_empty() {
-            self.turns.context.progress.check()?;
+            self.run_state.context.progress.check()?;
             let most = if alone > 0 { 1 } else { GROUP_FILES };
-            let stuck_before = self.stuck.clone();
+            let blockers_before = self.blockers.clone();
             let (reports, error) = match self.run_group(jobs, most, goal) {
                 Group::Saved(reports, error) => (reports, error),
                 Group::Lost(reports, error) => {
-                    self.stuck = stuck_before;
+                    self.blockers = blockers_before;
                     match error {
                         // One of them is to blame, and only going one by one shows which.
                         Error::Database(_) if reports.len() > 1 => {
@@ -94,54 +94,58 @@ impl<'a> Runner<'a> {
             alone = alone.saturating_sub(reports.len());
 
             if !reports.is_empty() {
-                self.archive_and_report(reports, Whose::ThisRuns)?;
-                self.turns.retries = Retries::default();
+                self.archive_and_report(reports, Scope::ThisRun)?;
+                self.run_state.retries = Retries::default();
             }
             if let Some(error) = error {
-                self.turns
+                self.run_state
                     .retries
-                    .wait(error, &self.turns.context.progress)?;
+                    .wait(error, &self.run_state.context.progress)?;
             }
         }
         Ok(())
     }
 
     /// Commits a load that was staged earlier.
-    pub fn commit(
-        mut self,
-        load: &Load,
-        consent: Consent,
-        changed_entry: Option<Hold>,
-    ) -> Result<()> {
-        let claimed = self.turns.claims.take_sources(self.turns.target, load);
+    pub fn commit(mut self, load: &Load, consent: Consent, entries: &Entries) -> Result<()> {
+        let claimed = self
+            .run_state
+            .claims
+            .take_sources(self.run_state.target, load);
         let decided = claimed.and_then(|()| {
-            self.turns
-                .decide(load, &Goal::Commit(consent), changed_entry)
+            let outdated =
+                outdated_holds(self.run_state.context, self.run_state.target, entries, load)?;
+            self.run_state
+                .decide(load, &Goal::Commit(consent), &outdated)
         });
         let report_as = |outcome, why| {
-            let mut report = Report::of_load(&self.turns.context.config, load, outcome, why);
+            let mut report = Report::of_load(&self.run_state.context.config, load, outcome, why);
             report.load = None;
             report
         };
         let report = match decided {
             Ok(report) => report,
             Err(Error::Later(why)) => report_as(Outcome::Skipped, why),
-            Err(Error::Refused(why)) => report_as(Outcome::Held, why),
+            Err(Error::Refused(why)) => {
+                let mut report = report_as(Outcome::Held, why);
+                report.on_hold = OnHold::DoesNotRun;
+                report
+            }
             Err(Error::Database(why)) => report_as(Outcome::Failed, why),
             Err(error) => return Err(error),
         };
-        self.archive_and_report(vec![report], Whose::ThisRuns)
+        self.archive_and_report(vec![report], Scope::ThisRun)
     }
 
     /// Does what crashed or interrupted runs left undone.
     pub fn finish_earlier_runs(mut self) -> Result<()> {
-        retire_past_holds(self.turns.context, self.turns.target)?;
-        self.archive_and_report(Vec::new(), Whose::Anyones)
+        retire_past_holds(self.run_state.context, self.run_state.target)?;
+        self.archive_and_report(Vec::new(), Scope::AllRuns)
     }
 
     /// Runs the first of `jobs`, and up to `most` in all if they may share its sync to disk.
     fn run_group(&mut self, jobs: &[Job], most: usize, goal: &Goal) -> Group {
-        let shares_syncs = match self.turns.target.begin_group() {
+        let shares_syncs = match self.run_state.target.begin_group() {
             Ok(shares_syncs) => shares_syncs,
             Err(error) => return Group::Saved(Vec::new(), Some(error)),
         };
@@ -159,9 +163,9 @@ impl<'a> Runner<'a> {
         }
 
         let saved = self
-            .turns
+            .run_state
             .context
-            .despite_cancel(self.turns.target, |target| target.end_group());
+            .despite_cancel(self.run_state.target, |target| target.end_group());
         crash_point("committed");
         match saved {
             Ok(()) => Group::Saved(reports, stopped_by),
@@ -173,48 +177,42 @@ impl<'a> Runner<'a> {
     fn run_job(&mut self, jobs: &[Job], goal: &Goal) -> Result<Report> {
         let job = &jobs[0];
         let Some(request) = job.request() else {
-            let turn = self.turns.take(job, goal)?;
+            let turn = self.run_state.run_job(job, goal)?;
             return Ok(self.note_if_stuck(job, turn));
         };
 
-        let Turns {
+        let RunState {
             context,
             target,
             claims,
             early,
             ..
-        } = &mut self.turns;
+        } = &mut self.run_state;
         let upcoming = jobs
             .iter()
-            .take_while(|job| may_start_early(job, &self.stuck));
+            .take_while(|job| may_start_early(job, &self.blockers));
         early.start(context, *target, claims, upcoming.filter_map(Job::request));
 
-        let turn = match job.ordered_entry().and_then(|entry| self.stuck.get(entry)) {
-            Some(first) => Ok(Turn::of(skipped(
-                job.items(),
-                Obstacle::Behind(first.clone()).message(),
-            ))),
-            None => self.turns.take(job, goal),
+        let turn = match self.blockers.obstacle_to(job) {
+            Some(obstacle) => Ok(Turn::of(skipped(job.items(), obstacle.message()))),
+            None => self.run_state.run_job(job, goal),
         };
         let went_through = turn
             .as_ref()
             .is_ok_and(|turn| turn.report.outcome.went_through());
-        let Turns {
+        let RunState {
             context,
             target,
             early,
             ..
-        } = &mut self.turns;
+        } = &mut self.run_state;
         early.end_turn(context, *target, request, went_through);
         Ok(self.note_if_stuck(job, turn?))
     }
 
     fn note_if_stuck(&mut self, job: &Job, turn: Turn) -> Report {
-        if let Some(entry) = job.ordered_entry()
-            && !turn.clears_the_way
-        {
-            let file = || turn.report.file.clone();
-            self.stuck.entry(entry.to_owned()).or_insert_with(file);
+        if !turn.clears_the_way {
+            self.blockers.add(job);
         }
         turn.report
     }
@@ -228,23 +226,23 @@ impl<'a> Runner<'a> {
             Some(report) => report.message,
             None => format!("the commit failed and changed nothing: {problem}"),
         };
-        let report = self.turns.stop(job, StopKind::Failed, why)?;
+        let report = self.run_state.stop(job, StopKind::Failed, why)?;
         Ok(self.note_if_stuck(job, Turn::of(report)))
     }
 
     /// Archives what was committed, lets go of the files, runs the hooks and passes the reports on.
-    fn archive_and_report(&mut self, reports: Vec<Report>, whose: Whose) -> Result<()> {
-        let Turns {
+    fn archive_and_report(&mut self, reports: Vec<Report>, scope: Scope) -> Result<()> {
+        let RunState {
             context,
             target,
             claims,
             early,
             retries,
             rejects,
-        } = &mut self.turns;
+        } = &mut self.run_state;
         context.progress.step("archiving");
         let is_wanted = |claims: &Claims, load: &Load| {
-            !early.has_load(load.id) && (whose == Whose::Anyones || claims.has_a_source_of(load))
+            !early.has_load(load.id) && (scope == Scope::AllRuns || claims.has_a_source_of(load))
         };
         let recovered = retries.run(&context.progress, || {
             context.despite_cancel(*target, |target| {
@@ -266,23 +264,22 @@ impl<'a> Runner<'a> {
 
 impl Drop for Runner<'_> {
     fn drop(&mut self) {
-        let Turns {
+        let RunState {
             context,
             target,
             claims,
             early,
             ..
-        } = &mut self.turns;
+        } = &mut self.run_state;
         early.give_up_all(context, *target, "the run ended before its turn");
         claims.release_all(*target);
     }
 }
 
 /// Nothing is written early past a file that makes its entry's later ones wait.
-fn may_start_early(job: &Job, stuck: &HashMap<String, String>) -> bool {
-    match (job, job.ordered_entry()) {
-        (_, None) => true,
-        (Job::Load(_), Some(entry)) => !stuck.contains_key(entry),
-        (Job::Stop(_), Some(_)) => false,
+fn may_start_early(job: &Job, blockers: &Blockers) -> bool {
+    match job {
+        Job::Load(_) => blockers.obstacle_to(job).is_none(),
+        Job::Stop(_) => job.ordered_entry().is_none(),
     }
 }

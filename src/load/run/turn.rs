@@ -1,6 +1,6 @@
 //! One job's turn: from its files to a report, short of archiving.
 
-use super::report::{Outcome, Report};
+use super::report::{OnHold, Outcome, Report};
 use crate::control::{self, Entry};
 use crate::error::{Error, Result};
 use crate::ledger::{Event, Load, State};
@@ -13,7 +13,7 @@ use crate::load::inbox::{Item, Job, Obstacle, Request, Wait};
 use crate::load::policy::Hold;
 use crate::load::retry::Retries;
 use crate::load::stage::{
-    EarlyWrites, Recording, Staged, Staging, StopKind, abandon, record_stop, stage,
+    EarlyWrites, StageOutcome, Staged, StopKind, abandon, record_stop, stage,
 };
 use crate::target::Target;
 use std::time::Duration;
@@ -22,13 +22,13 @@ use std::time::Duration;
 const QUIET: Duration = Duration::from_millis(300);
 
 /// What a run carries from one turn to the next.
-pub(super) struct Turns<'a> {
+pub(super) struct RunState<'a> {
     pub context: &'a Context,
     pub target: &'a mut dyn Target,
     pub claims: Claims,
     pub early: EarlyWrites,
     pub retries: Retries,
-    /// Those of the load that was staged last.
+    /// The rejects that were gathered while the last load was staged.
     pub rejects: Option<GatheredRejects>,
 }
 
@@ -38,15 +38,15 @@ pub(super) struct Turn {
     pub clears_the_way: bool,
 }
 
-impl Turns<'_> {
+impl RunState<'_> {
     /// An error is one that stops the run. Any other becomes the report.
-    pub fn take(&mut self, job: &Job, goal: &Goal) -> Result<Turn> {
+    pub fn run_job(&mut self, job: &Job, goal: &Goal) -> Result<Turn> {
         let request = match job {
             Job::Load(request) => request,
             Job::Stop(stop) => {
                 let message = stop.obstacle.message();
                 return Ok(Turn::of(match stop.obstacle {
-                    Obstacle::Own(_) | Obstacle::Shared(_) => {
+                    Obstacle::HeldByItself(_) | Obstacle::HeldByOthers(_) => {
                         self.stop(job, StopKind::Held, message)?
                     }
                     Obstacle::Unmatched(_) => {
@@ -72,25 +72,15 @@ impl Turns<'_> {
     }
 
     /// Reviews a staged load, and commits it if that is the goal.
-    pub fn decide(
-        &mut self,
-        load: &Load,
-        goal: &Goal,
-        changed_entry: Option<Hold>,
-    ) -> Result<Report> {
+    pub fn decide(&mut self, load: &Load, goal: &Goal, outdated: &[Hold]) -> Result<Report> {
         let config = &self.context.config;
-        let outdated = Vec::from_iter(
-            changed_source(config, load)
-                .into_iter()
-                .chain(changed_entry),
-        );
         let decision = decide(
             self.context,
             self.target,
             &mut self.retries,
             load,
             goal,
-            &outdated,
+            outdated,
         )?;
         let mut report = Report::of_decision(config, &decision);
         if decision.load.state == State::Committed
@@ -112,7 +102,8 @@ impl Turns<'_> {
         };
         let mut report = Report::of_items(job.items(), outcome, why);
         match recorded {
-            Ok(recording) => report.already_reported = recording == Recording::Repeated,
+            Ok(Some(load)) => report.on_hold = OnHold::OnceFor(load),
+            Ok(None) => {}
             Err(error) if error.stops_the_run() => return Err(error),
             // A colleague has the file, or the same fault is in the way. The report still stands.
             Err(_) => {}
@@ -128,13 +119,9 @@ impl Turns<'_> {
             &mut self.early,
             request,
         );
-        let Staged {
-            mut load,
-            is_reused,
-            rejects,
-        } = match staging {
-            Ok(Staging::Done(staged)) => *staged,
-            Ok(Staging::AlreadyCommitted(load)) => {
+        let Staged { mut load, rejects } = match staging {
+            Ok(StageOutcome::Done(staged)) => *staged,
+            Ok(StageOutcome::AlreadyCommitted(load)) => {
                 let report = skipped(&request.items, format!("already committed as load {load}"));
                 return Ok(Turn {
                     report,
@@ -155,13 +142,8 @@ impl Turns<'_> {
         }
 
         self.rejects = rejects;
-        let mut report = self.decide(&load, goal, None)?;
-        let is_as_before = report
-            .load
-            .as_ref()
-            .is_some_and(|now| now.state == load.state);
-        report.already_reported = is_reused && is_as_before;
-        Ok(Turn::of(report))
+        let outdated = changed_source(&self.context.config, &load);
+        Ok(Turn::of(self.decide(&load, goal, outdated.as_slice())?))
     }
 
     /// Waits out what is left of `QUIET`, and sees whether a file has changed meanwhile.

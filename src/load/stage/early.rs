@@ -4,7 +4,7 @@
 //! Only the writing is early. All that depends on the files before, such as key clashes, waits
 //! for the file's turn.
 
-use super::record::{Recorded, record};
+use super::record::{PlannedLoad, record};
 use super::take::{Taken, take_files};
 use super::write::{Written, write};
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ struct Running {
 
 enum Ended {
     Written(Box<Written>, Box<dyn Target>),
-    Unconnected(Box<Recorded>),
+    Unconnected(Box<PlannedLoad>),
     Failed(Error),
 }
 
@@ -87,13 +87,13 @@ impl EarlyWrites {
                 return;
             };
             // Whatever stops a file now is found again, and reported, in its turn.
-            let Ok(Some(recorded)) = record_early(context, target, claims, request) else {
+            let Ok(Some(planned)) = record_early(context, target, claims, request) else {
                 self.blocker = Some(first_file(request));
                 return;
             };
             let progress = context.progress.branch();
             self.running
-                .push_back(Running::start(request, recorded, connection, progress));
+                .push_back(Running::start(request, planned, connection, progress));
         }
     }
 
@@ -115,9 +115,9 @@ impl EarlyWrites {
                 context.progress.step("checking");
                 Some(*written)
             }
-            Ended::Unconnected(recorded) => {
+            Ended::Unconnected(planned) => {
                 self.is_off = true;
-                Some(write(target, &context.progress, *recorded)?)
+                Some(write(target, &context.progress, *planned)?)
             }
             // Being early may be the cause: the server had no room for several files, say.
             Ended::Failed(Error::Database(_)) => None,
@@ -127,7 +127,7 @@ impl EarlyWrites {
         claims.take_sources(target, &running.load)?;
         if let Some(written) = written
             && context.ledger.loads(target).get(running.load.id)?.state == State::Staging
-            && destination(context, target, request.entry_to_use())? == written.recorded.destination
+            && destination(context, target, request.entry_to_use())? == written.planned.destination
         {
             return Ok(Some(written));
         }
@@ -182,20 +182,20 @@ impl EarlyWrites {
 impl Running {
     fn start(
         request: &Request,
-        recorded: Recorded,
+        planned: PlannedLoad,
         mut connection: Box<dyn Target>,
         progress: Progress,
     ) -> Self {
         let (sender, ended) = crossbeam_channel::bounded(1);
         let running = Self {
             first_file: first_file(request),
-            load: recorded.load.clone(),
+            load: planned.load.clone(),
             progress: progress.clone(),
             ended,
         };
         progress.start(&request.label(), "connecting", 0);
         connection.report_to(progress.clone());
-        std::thread::spawn(move || sender.send(write_early(connection, &progress, recorded)));
+        std::thread::spawn(move || sender.send(write_early(connection, &progress, planned)));
         running
     }
 
@@ -244,7 +244,7 @@ fn record_early(
     target: &mut dyn Target,
     claims: &mut Claims,
     request: &Request,
-) -> Result<Option<Recorded>> {
+) -> Result<Option<PlannedLoad>> {
     match take_files(context, target, claims, request)? {
         Taken::Files(unfinished) if unfinished.is_empty() => {
             let destination = destination(context, target, request.entry_to_use())?;
@@ -260,11 +260,15 @@ fn record_early(
     }
 }
 
-fn write_early(mut connection: Box<dyn Target>, progress: &Progress, recorded: Recorded) -> Ended {
+fn write_early(
+    mut connection: Box<dyn Target>,
+    progress: &Progress,
+    planned: PlannedLoad,
+) -> Ended {
     if connection.connect().is_err() {
-        return Ended::Unconnected(Box::new(recorded));
+        return Ended::Unconnected(Box::new(planned));
     }
-    match write(&mut *connection, progress, recorded) {
+    match write(&mut *connection, progress, planned) {
         Ok(written) => {
             progress.step("waiting its turn");
             Ended::Written(Box::new(written), connection)

@@ -10,6 +10,6 @@ mod write;
 
 pub(super) use early::EarlyWrites;
 pub(super) use record::plan_item;
-pub(super) use steps::{Staged, Staging, stage};
-pub(super) use stops::{Recording, StopKind, abandon, record_stop};
+pub(super) use steps::{StageOutcome, Staged, stage};
+pub(super) use stops::{StopKind, abandon, record_stop};
 pub(super) use take::corrections_for;

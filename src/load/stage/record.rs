@@ -9,7 +9,7 @@ use crate::load::closing::retire;
 use crate::load::context::{Context, LEDGER_LOCK};
 use crate::load::destination::shape;
 use crate::load::entries::fingerprint;
-use crate::load::inbox::{Item, Request, source_for};
+use crate::load::inbox::{Item, Request, source_for, unchanged_stamp};
 use crate::load::statements::{change_for, staging_for};
 use crate::plan::{Destination, Plan, Staging};
 use crate::target::change::Change;
@@ -17,7 +17,7 @@ use crate::target::{SqlDialect, Target, Transaction};
 use std::time::Instant;
 
 /// A load that is in the ledger, with a plan for each source that it reads.
-pub(super) struct Recorded {
+pub(super) struct PlannedLoad {
     pub load: Load,
     pub detail: Detail,
     pub plans: Vec<Plan>,
@@ -27,7 +27,7 @@ pub(super) struct Recorded {
     superseded: Vec<i64>,
 }
 
-impl Recorded {
+impl PlannedLoad {
     pub fn change<'a>(&'a self, dialect: &'a dyn SqlDialect) -> Change<'a> {
         let staging = &self.detail.staging;
         Change {
@@ -50,8 +50,10 @@ pub(super) fn record(
     request: &Request,
     mut unfinished: Vec<Load>,
     destination: Destination,
-) -> Result<Recorded> {
+) -> Result<PlannedLoad> {
     let started = Instant::now();
+    let reload = same_reload(context, request, &unfinished)?;
+    let request = reload.as_ref().unwrap_or(request);
     let size = request.items[0].file.stamp.size;
     context.progress.start(&request.label(), "reading", size);
     let plans = plan_all(context, target, request, &destination)?;
@@ -59,13 +61,10 @@ pub(super) fn record(
     let mut load = Load {
         table: destination.name.key(),
         mode: plans[0].entry.mode,
-        // A reload that is staged again stays a reload.
-        supersedes: request
-            .supersedes
-            .or(unfinished.iter().find_map(|load| load.supersedes)),
+        supersedes: request.supersedes,
         ..load_for(context, request)
     };
-    if let Some(origin) = load.mends.or(load.supersedes)
+    if let Some(origin) = load.origin()
         && let Some(origin) = context.ledger.loads(target).find(origin)?
         && origin.table == load.table
     {
@@ -79,30 +78,61 @@ pub(super) fn record(
     }
 
     let detail = detail_for(target.dialect(), request, &plans[0], &destination);
-    let mut recorded = Recorded {
+    let mut planned = PlannedLoad {
         load,
         detail,
         plans,
         destination,
         superseded,
     };
-    recorded.change(target.dialect()).check_cascade()?;
+    planned.change(target.dialect()).check_cascade()?;
 
     let mut transaction = Transaction::begin(target, LEDGER_LOCK)?;
     for old in &mut unfinished {
         retire(&mut transaction, old, "staged again")?;
     }
-    ledger::add(&mut transaction, &mut recorded.load)?;
+    ledger::add(&mut transaction, &mut planned.load)?;
     transaction.commit()?;
     crash_point("recorded");
 
-    let id = recorded.load.id;
-    recorded.detail.staging.name = Staging::name_for(id);
-    for plan in &mut recorded.plans {
+    let id = planned.load.id;
+    planned.detail.staging.name = Staging::name_for(id);
+    for plan in &mut planned.plans {
         plan.set_load(id);
     }
-    recorded.load.stage_ms = started.elapsed().as_millis() as u64;
-    Ok(recorded)
+    planned.load.stage_ms = started.elapsed().as_millis() as u64;
+    Ok(planned)
+}
+
+/// A reload that is staged again stays a reload. Returns `request` as that, if it is one.
+fn same_reload(
+    context: &Context,
+    request: &Request,
+    unfinished: &[Load],
+) -> Result<Option<Request>> {
+    let Some(open) = unfinished.iter().find(|load| load.supersedes.is_some()) else {
+        return Ok(None);
+    };
+    if request.supersedes.is_some() {
+        return Ok(None);
+    }
+    // Tomorrow's file may have come under the same name, and must not remove that load's rows.
+    let mut sources = open.sources.iter();
+    if sources.any(|source| unchanged_stamp(&context.config, source).is_none()) {
+        let old = open.supersedes.unwrap_or_default();
+        refuse!(
+            "it has changed since load {id} staged it to reload load {old}; \
+             `landfall reload {old} --with FILE` does that with it as it is now, \
+             and after `landfall discard {id}` it loads as a new file",
+            id = open.id
+        );
+    }
+    let mut reload = request.clone();
+    reload.supersedes = open.supersedes;
+    for item in &mut reload.items {
+        item.mends = open.mends;
+    }
+    Ok(Some(reload))
 }
 
 /// The plan for a file that is fit to be staged, with the operators' corrections.

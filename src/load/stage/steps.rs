@@ -19,7 +19,7 @@ use crate::target::{Target, Transaction, checks};
 use std::time::Instant;
 
 /// How staging ended.
-pub enum Staging {
+pub enum StageOutcome {
     Done(Box<Staged>),
     /// The files only wait to be archived, or stay where they are.
     AlreadyCommitted(i64),
@@ -28,8 +28,7 @@ pub enum Staging {
 /// A load that waits for its commit.
 pub struct Staged {
     pub load: Load,
-    /// An earlier run staged it.
-    pub is_reused: bool,
+
     pub rejects: Option<GatheredRejects>,
 }
 
@@ -40,27 +39,27 @@ pub fn stage(
     claims: &mut Claims,
     early: &mut EarlyWrites,
     request: &Request,
-) -> Result<Staging> {
+) -> Result<StageOutcome> {
     if let Some(written) = early.collect(context, target, claims, request)? {
         return finish(context, target, request, written);
     }
     let unfinished = match take_files(context, target, claims, request)? {
         Taken::Files(unfinished) => unfinished,
-        Taken::AlreadyCommitted(load) => return Ok(Staging::AlreadyCommitted(load)),
+        Taken::AlreadyCommitted(load) => return Ok(StageOutcome::AlreadyCommitted(load)),
     };
     let destination = destination(context, target, request.entry_to_use())?;
     if let Some(load) = reusable(context, target, request, &unfinished, &destination)? {
         let staged = Staged {
             load: load.clone(),
-            is_reused: true,
+
             rejects: None,
         };
-        return Ok(Staging::Done(Box::new(staged)));
+        return Ok(StageOutcome::Done(Box::new(staged)));
     }
-    // Loads are numbered in the order of their commits.
+    // Later files may have their load numbers already, and this one's has to come first.
     early.give_up_all(context, target, "an earlier file was staged again");
-    let recorded = record(context, target, request, unfinished, destination)?;
-    let written = write(target, &context.progress, recorded)?;
+    let planned = record(context, target, request, unfinished, destination)?;
+    let written = write(target, &context.progress, planned)?;
     finish(context, target, request, written)
 }
 
@@ -70,15 +69,15 @@ fn finish(
     target: &mut dyn Target,
     request: &Request,
     written: Written,
-) -> Result<Staging> {
+) -> Result<StageOutcome> {
     let Written {
-        mut recorded,
+        mut planned,
         mut log,
         mut rejects,
     } = written;
     let started = Instant::now();
     crash_point("rows written");
-    for (source, item) in recorded.load.sources.iter_mut().zip(request.all_items()) {
+    for (source, item) in planned.load.sources.iter_mut().zip(request.all_items()) {
         if !source.is_loaded {
             source.hash = item.source().hash()?;
         }
@@ -88,35 +87,34 @@ fn finish(
     }
 
     context.progress.step("checking");
-    let rejected_in_reading = recorded.load.counts.rejected;
-    for check in checks::of(&recorded.change(target.dialect())) {
+    let rejected_in_reading = planned.load.counts.rejected;
+    for check in checks::of(&planned.change(target.dialect())) {
         run_check(
             target,
             &check,
-            &recorded.detail.staging,
-            &mut recorded.load,
+            &planned.detail.staging,
+            &mut planned.load,
             &mut log,
         )?;
     }
-    if recorded.load.counts.rejected != rejected_in_reading {
+    if planned.load.counts.rejected != rejected_in_reading {
         rejects = None;
     }
-    recorded.detail.groups = log.groups();
-    if recorded
+    planned.detail.groups = log.groups();
+    if planned
         .detail
         .staging
         .index_of(Lineage::LoadId.column())
         .is_none()
     {
-        let change = recorded.change(target.dialect());
-        recorded.detail.value_hashes =
-            value_hashes(target, &change, &recorded.detail.value_columns)?;
+        let change = planned.change(target.dialect());
+        planned.detail.value_hashes = value_hashes(target, &change, &planned.detail.value_columns)?;
     }
 
-    let mut load = recorded.load;
+    let mut load = planned.load;
     load.stage_ms += started.elapsed().as_millis() as u64;
     let mut transaction = Transaction::begin(target, LEDGER_LOCK)?;
-    ledger::advance(&mut transaction, &mut load, Event::Staged(&recorded.detail))?;
+    ledger::advance(&mut transaction, &mut load, Event::Staged(&planned.detail))?;
     if !log.rejected.is_empty() {
         ledger::errors::save_rejected_places(&mut transaction, load.id, &log.rejected)?;
     }
@@ -127,9 +125,5 @@ fn finish(
         load: load.id,
         content,
     });
-    Ok(Staging::Done(Box::new(Staged {
-        load,
-        is_reused: false,
-        rejects,
-    })))
+    Ok(StageOutcome::Done(Box::new(Staged { load, rejects })))
 }

@@ -18,14 +18,8 @@ pub enum StopKind {
     Failed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Recording {
-    New,
-    /// The ledger had this very hold already.
-    Repeated,
-}
-
 /// Records that `job` was held or failed for the reason `note`, and drops what it half staged.
+/// Returns the load that stands for the hold, which may be an earlier one with the same reason.
 pub fn record_stop(
     context: &Context,
     target: &mut dyn Target,
@@ -33,24 +27,26 @@ pub fn record_stop(
     job: &Job,
     kind: StopKind,
     note: &str,
-) -> Result<Recording> {
+) -> Result<Option<i64>> {
     let mut earlier = claim(context, target, claims, &job.items()[0])?;
     let stop = stop_for(context, job);
     let event = match kind {
-        StopKind::Held if stop.is_some() => Event::Refused(note),
+        StopKind::Held if stop.is_some() => Event::HeldBeforeStaging(note),
         StopKind::Held | StopKind::Failed => Event::Failed(note),
     };
     if let Some(half_staged) = earlier.iter_mut().find(|load| load.state == State::Staging) {
         close_now(target, half_staged, event)?;
-        return Ok(Recording::New);
+        return Ok(id_if_held(half_staged));
     }
     let Some(mut stop) = stop else {
-        return Ok(Recording::New);
+        return Ok(None);
     };
 
     earlier.retain(|load| load.state == State::HeldUnstaged);
-    if kind == StopKind::Held && earlier.iter().any(|old| is_same_hold(old, &stop, note)) {
-        return Ok(Recording::Repeated);
+    if kind == StopKind::Held
+        && let Some(same) = earlier.iter().find(|old| is_same_hold(old, &stop, note))
+    {
+        return Ok(Some(same.id));
     }
     let mut transaction = Transaction::begin(target, LEDGER_LOCK)?;
     for old in &mut earlier {
@@ -59,7 +55,15 @@ pub fn record_stop(
     ledger::add(&mut transaction, &mut stop)?;
     ledger::advance(&mut transaction, &mut stop, event)?;
     transaction.commit()?;
-    Ok(Recording::New)
+    Ok(id_if_held(&stop))
+}
+
+fn id_if_held(load: &Load) -> Option<i64> {
+    if load.state == State::HeldUnstaged {
+        Some(load.id)
+    } else {
+        None
+    }
 }
 
 /// Drops what was half staged for `request`, when the reason says nothing about its files.
@@ -104,7 +108,7 @@ fn stop_for(context: &Context, job: &Job) -> Option<Load> {
     }
     // A shared hold can end without a change to this file or its entry, so no list may rely on it.
     load.entry_hash = match stop.obstacle {
-        Obstacle::Shared(_) => None,
+        Obstacle::HeldByOthers(_) => None,
         _ => Some(fingerprint_of_match(&item.matched)),
     };
     Some(load)

@@ -12,7 +12,7 @@ use crate::plan::{Correction, Destination};
 use crate::target::{Target, Transaction};
 
 pub(super) enum Taken {
-    /// With the unfinished loads that were made of them earlier.
+    /// The files are claimed. These are the unfinished loads that were made of them earlier.
     Files(Vec<Load>),
     AlreadyCommitted(i64),
 }
@@ -38,7 +38,8 @@ pub(super) fn take_files(
                     unfinished.push(load);
                 }
             } else if request.supersedes.is_none()
-                && has_committed(context, target, &mut load, item)?
+                && (has_committed(context, &load, item)
+                    || adopt_resent_member(context, target, &mut load, item)?)
             {
                 return Ok(Taken::AlreadyCommitted(load.id));
             }
@@ -83,7 +84,7 @@ pub(super) fn reusable<'a>(
     let [load] = unfinished else {
         return Ok(None);
     };
-    if !request.may_reuse || !load.state.is_open() || !load.goes_by(&fingerprint(&request.entry)) {
+    if !request.may_reuse || !load.state.is_open() {
         return Ok(None);
     }
     let config = &context.config;
@@ -97,6 +98,11 @@ pub(super) fn reusable<'a>(
         _ => return Ok(None),
     };
 
+    let has_same_entry = match load.entry_hash {
+        Some(_) => load.was_read_by(&fingerprint(&request.entry)),
+        // Format 1 kept only the edited entry, and staging again would lose the edits.
+        None => detail.is_edited,
+    };
     // A clash of keys may have gone away, and another file may have answered the question.
     let has_database_errors = detail
         .groups
@@ -106,7 +112,10 @@ pub(super) fn reusable<'a>(
         && (destination.settled != detail.conventions || config.date_order.is_some());
     let fits = entry_of(&detail)
         .is_ok_and(|entry| still_fits(destination.table.as_ref(), &entry, &detail));
-    Ok((fits && !has_database_errors && !may_be_answered).then_some(load))
+    if !has_same_entry || !fits || has_database_errors || may_be_answered {
+        return Ok(None);
+    }
+    Ok(Some(load))
 }
 
 /// The operators' corrections to what this file holds, under whatever load they were made.
@@ -123,8 +132,21 @@ pub fn corrections_for(
     context.ledger.corrections(target).of_content(&hash)
 }
 
-/// Whether the committed `load` has the rows of `item`, so that it only has to be archived.
-fn has_committed(
+/// Whether `load` has committed `item`, which stays where it is or only has to be archived.
+fn has_committed(context: &Context, load: &Load, item: &Item) -> bool {
+    let Some(part) = part_of(context, load, item) else {
+        return false;
+    };
+    let source = &load.sources[part];
+    if source.is_kept && !item.is_named && source.stamp == item.file.stamp {
+        return true;
+    }
+    source.is_pending && unchanged_stamp(&context.config, source).is_some()
+}
+
+/// A zip that was half loaded may be taken away and sent again. If `item` is a member of it that
+/// `load` has committed as it is, this marks it to be archived with the new zip, and says so.
+fn adopt_resent_member(
     context: &Context,
     target: &mut dyn Target,
     load: &mut Load,
@@ -134,16 +156,8 @@ fn has_committed(
         return Ok(false);
     };
     let source = &load.sources[part];
-    if source.is_kept && !item.is_named && source.stamp == item.file.stamp {
-        return Ok(true);
-    }
-    if source.is_pending {
-        return Ok(unchanged_stamp(&context.config, source).is_some());
-    }
-
-    // A zip that was half loaded has been taken away and sent again, with this member unchanged.
     let was_taken_away = source.inside.is_some() && source.archive_path.is_none();
-    if !was_taken_away {
+    if !was_taken_away || source.is_pending {
         return Ok(false);
     }
     let namesakes = context

@@ -1,7 +1,7 @@
 //! Writes a load's converted rows to its staging table, and its bad cells to the error table.
 //! Any connection can do this.
 
-use super::record::Recorded;
+use super::record::PlannedLoad;
 use crate::convert::Conventions;
 use crate::crash::crash_point;
 use crate::error::Result;
@@ -15,7 +15,7 @@ use crate::words::plural;
 use std::time::Instant;
 
 pub(super) struct Written {
-    pub recorded: Recorded,
+    pub planned: PlannedLoad,
     pub log: ErrorLog,
     /// The rejects file of a load with one source, if it was small enough to gather on the way.
     pub rejects: Option<Vec<u8>>,
@@ -25,14 +25,14 @@ pub(super) struct Written {
 pub(super) fn write(
     target: &mut dyn Target,
     progress: &Progress,
-    mut recorded: Recorded,
+    mut planned: PlannedLoad,
 ) -> Result<Written> {
     let started = Instant::now();
     let (mut results, log) = loop {
-        let mut writer = Writer::start(target, progress, &recorded)?;
-        match writer.write_all(&recorded.load, &mut recorded.plans)? {
+        let mut writer = Writer::start(target, progress, &planned)?;
+        match writer.write_all(&planned.load, &mut planned.plans)? {
             Some(results) => break (results, writer.log),
-            None => writer.wipe(recorded.load.id)?,
+            None => writer.wipe(planned.load.id)?,
         }
     };
 
@@ -40,15 +40,15 @@ pub(super) fn write(
         [only] => only.rejects.take(),
         _ => None,
     };
-    recorded.detail.nulls = vec![0; recorded.detail.staging.columns.len()];
+    planned.detail.nulls = vec![0; planned.detail.staging.columns.len()];
     for (part, scanned) in results.into_iter().enumerate() {
-        recorded.load.counts.add(scanned.tally.counts);
-        recorded.load.sources[part].hash = scanned.hash.clone();
-        add_to_detail(&mut recorded.detail, &recorded.plans[part], scanned);
+        planned.load.counts.add(scanned.tally.counts);
+        planned.load.sources[part].hash = scanned.hash.clone();
+        add_to_detail(&mut planned.detail, &planned.plans[part], scanned);
     }
-    recorded.load.stage_ms += started.elapsed().as_millis() as u64;
+    planned.load.stage_ms += started.elapsed().as_millis() as u64;
     Ok(Written {
-        recorded,
+        planned,
         log,
         rejects,
     })
@@ -117,12 +117,12 @@ impl<'a> Writer<'a> {
     fn start(
         target: &'a mut dyn Target,
         progress: &'a Progress,
-        recorded: &Recorded,
+        planned: &PlannedLoad,
     ) -> Result<Self> {
-        let staging = &recorded.detail.staging;
+        let staging = &planned.detail.staging;
         let rows = create(target, staging)?;
         let mut raw = None;
-        if recorded.plans[0].entry.keep_raw {
+        if planned.plans[0].entry.keep_raw {
             raw = Some(create(target, &staging.raw())?);
         }
         Ok(Self {
@@ -131,7 +131,7 @@ impl<'a> Writer<'a> {
             rows,
             raw,
             log: ErrorLog::listing(),
-            errors: ErrorBatch::new(recorded.load.id),
+            errors: ErrorBatch::new(planned.load.id),
         })
     }
 

@@ -311,8 +311,12 @@ fn has_review(load: &Load) -> bool {
 }
 
 fn have_same_files(one: &Load, other: &Load) -> bool {
-    let first = one.loaded().map(|source| (&source.name, &source.inside));
-    let second = other.loaded().map(|source| (&source.name, &source.inside));
+    let first = one
+        .loaded_sources()
+        .map(|source| (&source.name, &source.inside));
+    let second = other
+        .loaded_sources()
+        .map(|source| (&source.name, &source.inside));
     first.eq(second)
 }
 

@@ -12,13 +12,13 @@ use crate::target::{SqlDialect, Target};
 
 /// How a load was read.
 #[derive(Clone)]
-pub(super) struct Reading {
+pub(super) struct AsStaged {
     pub detail: Detail,
     /// As the load used it.
     pub entry: Entry,
 }
 
-pub(super) struct Prospect<'a> {
+pub(super) struct PendingCommit<'a> {
     pub load: Load,
     pub detail: &'a Detail,
     pub entry: &'a Entry,
@@ -29,7 +29,7 @@ pub(super) struct Prospect<'a> {
     superseded_ids: Vec<i64>,
 }
 
-impl Reading {
+impl AsStaged {
     pub fn of(context: &Context, target: &mut dyn Target, load: &Load) -> Result<Self> {
         let Some(detail) = context.ledger.loads(target).detail(load.id)? else {
             refuse!(
@@ -45,12 +45,12 @@ impl Reading {
     }
 }
 
-impl<'a> Prospect<'a> {
+impl<'a> PendingCommit<'a> {
     pub fn of(
         context: &Context,
         target: &mut dyn Target,
         load: Load,
-        reading: &'a Reading,
+        reading: &'a AsStaged,
     ) -> Result<Self> {
         let name = target.resolve(&reading.entry.table)?;
         let mut superseded = Vec::new();

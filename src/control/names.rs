@@ -71,17 +71,27 @@ pub fn masks<T: AsRef<str>>(patterns: impl IntoIterator<Item = T>) -> Result<Glo
     GlobSet::new(globs).map_err(wrong)
 }
 
-/// `_2` before `_10` whatever the case, and a file before its copies.
+/// `_2` before `_10` whatever the case, and a file before its copies. Stems come before
+/// extensions, so that `a.csv` is before `a-2.csv`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    natord::compare_ignore_case(&without_copy_number(a), &without_copy_number(b))
-        .then_with(|| copy_number(a).cmp(&copy_number(b)))
-        .then_with(|| a.cmp(b))
+    for (own, others) in a.split('/').zip(b.split('/')) {
+        let order = order_in_one_folder(own, others);
+        if order.is_ne() {
+            return order;
+        }
+    }
+    let depth = |path: &str| path.matches('/').count();
+    depth(a).cmp(&depth(b)).then_with(|| a.cmp(b))
 }
 
 /// Whether the name tells one delivery from the next, so that the same name again is a resend.
 pub fn is_dated(name: &str) -> bool {
     let (_, pattern) = infer(name);
     pattern.contains('*')
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A table name for the file, and a pattern that also matches it with another date or number.
@@ -175,6 +185,16 @@ pub(super) fn pattern_for_name(name: &str) -> String {
     format!("{}{{.*,[-_ ][0-9]*}}", globset::escape(without_schema))
 }
 
+fn order_in_one_folder(a: &str, b: &str) -> Ordering {
+    let a_original = without_copy_number(a);
+    let b_original = without_copy_number(b);
+    let (a_stem, a_extension) = split_extension(&a_original);
+    let (b_stem, b_extension) = split_extension(&b_original);
+    natord::compare_ignore_case(a_stem, b_stem)
+        .then_with(|| natord::compare_ignore_case(a_extension, b_extension))
+        .then_with(|| copy_number(a).cmp(&copy_number(b)))
+}
+
 /// The number of a copy, and where ` (2)` stands in the name. `(2026)` is a year.
 fn find_copy_mark(name: &str) -> Option<(u16, Range<usize>)> {
     let close = name.rfind(')')?;
@@ -207,10 +227,6 @@ fn without_glued_number(word: &str) -> &str {
     }
 }
 
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -235,6 +251,13 @@ mod tests {
         let mut names = ["a_2.csv", "a_1 (10).csv", "a_1 (2).csv", "a_1.csv"];
         names.sort_by(|a, b| natural_order(a, b));
         assert_eq!(names, ["a_1.csv", "a_1 (2).csv", "a_1 (10).csv", "a_2.csv"]);
+    }
+
+    #[test]
+    fn a_name_comes_before_those_that_add_to_its_stem() {
+        let mut names = ["a-2.csv", "a 2.csv", "a (1).csv", "a.csv"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["a.csv", "a (1).csv", "a-2.csv", "a 2.csv"]);
     }
 
     #[test]

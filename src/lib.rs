@@ -27,6 +27,7 @@ mod crash;
 pub mod error;
 mod log;
 pub mod progress;
+pub mod question;
 pub mod words;
 
 /// Property tests give the same cases on every run.

@@ -8,6 +8,7 @@ use super::mode::{Mode, Several};
 use super::options::{self, Described};
 use super::stored;
 use crate::convert::{Conventions, DateOrder, DecimalMark};
+use crate::question::Setting;
 use crate::source::format_file::{self, FormatFile};
 use crate::words::same_name;
 use serde::{Deserialize, Serialize};
@@ -115,6 +116,23 @@ impl Entry {
     /// The reverse of [`Self::options`]. Options that are given with their defaults do no harm.
     pub fn from_options(options: &serde_json::Value) -> Result<Self, String> {
         Self::deserialize(options).map_err(|error| error.to_string())
+    }
+
+    /// The entry with an operator's answer in it. Where it lists no such column, the answer is for
+    /// all of them.
+    pub fn with_setting(&self, setting: &Setting) -> Result<Self, String> {
+        let is_its = |column: &Column| Some(&column.name) == setting.column.as_ref();
+        let mut options = self.options();
+        let place = match self.columns.iter().position(is_its) {
+            Some(index) => &mut options["columns"][index],
+            None => &mut options,
+        };
+        place[&setting.option] = setting.value.clone();
+        Ok(Self {
+            origin: self.origin.clone(),
+            format: self.format.clone(),
+            ..Self::from_options(&options)?
+        })
     }
 
     /// What the format file says, in a spelling that later releases keep.

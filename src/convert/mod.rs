@@ -1,5 +1,6 @@
 //! Column types, and text to a value or the reason why not. No I/O.
 
+mod ambiguity;
 mod cause;
 mod charset;
 mod conventions;
@@ -9,11 +10,12 @@ mod evidence;
 mod literals;
 pub mod moment;
 pub mod number;
-mod question;
+
 mod settle;
 mod types;
 mod value;
 
+pub use ambiguity::{Ambiguity, Topic};
 pub use cause::Cause;
 pub use charset::Charset;
 pub use conventions::{Conventions, DateOrder, DecimalMark};
@@ -21,7 +23,7 @@ pub use converter::{Converter, Rules, Sink};
 pub use evidence::Evidence;
 pub use literals::read_guid;
 pub use moment::Moment;
-pub use question::{Question, Topic};
+
 pub use settle::settle;
 pub use types::{Length, SqlType};
 pub use value::Value;

@@ -1,8 +1,8 @@
 //! Decides from a file's evidence how each column is read, and what has to be asked.
 
+use super::ambiguity::{Ambiguity, Topic};
 use super::conventions::{Conventions, DateOrder, DecimalMark};
 use super::evidence::{DateVotes, Evidence, Examples, NumberVotes};
-use super::question::{Question, Topic};
 use super::types::SqlType;
 
 /// A decimal mark decides the doubtful numbers if it has this many times the other mark's votes.
@@ -16,7 +16,7 @@ const DECISIVE_LEAD: u64 = 20;
 pub fn settle(
     columns: &[(&str, SqlType, Conventions, &Evidence)],
     semicolons: bool,
-) -> (Vec<Conventions>, Option<Question>) {
+) -> (Vec<Conventions>, Option<Ambiguity>) {
     let mut columns: Vec<Column> = columns
         .iter()
         .map(|&(name, sql_type, given, evidence)| Column {
@@ -68,7 +68,7 @@ impl Column<'_> {
         }
     }
 
-    fn question(&self, semicolons: bool) -> Option<Question> {
+    fn question(&self, semicolons: bool) -> Option<Ambiguity> {
         if self.doubts_year_place() {
             return Some(self.ask(Topic::YearPlace, &self.evidence.short_dates.doubtful));
         }
@@ -81,8 +81,8 @@ impl Column<'_> {
         None
     }
 
-    fn ask(&self, topic: Topic, examples: &Examples) -> Question {
-        Question {
+    fn ask(&self, topic: Topic, examples: &Examples) -> Ambiguity {
+        Ambiguity {
             topic,
             column: self.name.to_owned(),
             examples: examples.to_vec(),

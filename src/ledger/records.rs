@@ -1,9 +1,10 @@
 //! What the ledger knows of a load, as the rest of Landfall sees it.
 
 use crate::control::{Mode, names};
-use crate::convert::{Conventions, Question};
+use crate::convert::Conventions;
 use crate::landing::Stamp;
 use crate::plan::{Counts, ErrorGroup, Staging};
+use crate::question::Question;
 use crate::source::{Inside, Layout};
 use crate::target::change::Effect;
 use crate::words::list;

@@ -5,9 +5,9 @@ use super::counts::Counts;
 use super::error_log::{ErrorGroup, ErrorLog};
 use super::reading::Plan;
 use super::scan::Scan;
-use crate::convert::Question;
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::question::Question;
 
 /// What the file alone can tell about its load.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Checked {
     pub groups: Vec<ErrorGroup>,
     /// For each of the plan's columns.
     pub nulls: Vec<u64>,
-    /// What the file leaves open about its dates or numbers.
+    /// What the file leaves open.
     pub question: Option<Question>,
     /// Where the file and its control record disagree.
     pub mismatch: Option<String>,

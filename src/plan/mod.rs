@@ -15,6 +15,7 @@ mod destination;
 mod error_log;
 mod excerpt;
 mod fit;
+mod guesses;
 mod input;
 mod place;
 mod planner;

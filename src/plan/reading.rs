@@ -5,6 +5,7 @@ use super::column::{Planned, without_lineage};
 use super::control_record::Totaller;
 use super::corrections::{Correction, Corrections};
 use super::destination::Destination;
+use super::guesses::first_question;
 use super::input::Input;
 use super::planner::ColumnPlanner;
 use super::problem::Problem;
@@ -13,9 +14,10 @@ use super::table::StagedColumn;
 use super::tally::Tally;
 use crate::analysis::{self, Depth};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Origin};
-use crate::convert::{self, Evidence, Question};
+use crate::convert::{self, Ambiguity, Evidence};
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
+use crate::question::{Guess, Question};
 use crate::source::detect::Finding;
 use crate::source::{Layout, Source};
 use crate::words::same_name;
@@ -39,6 +41,7 @@ pub struct Plan {
     pub added: Vec<Column>,
     /// The destination's columns will be widened to the entry's, so that they are no limit.
     pub widens: bool,
+    input: Input,
     corrections: Corrections,
     /// How often a pass has changed the date order or the decimal mark.
     pub(super) rereads: u8,
@@ -49,7 +52,7 @@ pub(super) struct Settled {
     /// Cells that were read before may read differently.
     pub has_changed: bool,
     /// What the values leave open.
-    pub question: Option<Question>,
+    pub ambiguity: Option<Ambiguity>,
 }
 
 impl Plan {
@@ -97,6 +100,7 @@ impl Plan {
             objection,
             added,
             widens,
+            input: input.clone(),
             corrections: Corrections::default(),
             rereads: 0,
         };
@@ -189,7 +193,7 @@ impl Plan {
             let name = column.staged.name.as_str();
             columns.push((name, column.converter.sql_type, column.given, evidence));
         }
-        let (conventions, question) = convert::settle(&columns, self.layout.has_semicolons());
+        let (conventions, ambiguity) = convert::settle(&columns, self.layout.has_semicolons());
 
         let mut has_changed = false;
         for (column, conventions) in self.columns.iter_mut().zip(conventions) {
@@ -197,8 +201,21 @@ impl Plan {
         }
         Settled {
             has_changed,
-            question,
+            ambiguity,
         }
+    }
+
+    /// The question about the layout, if a guess in it matters. `met` are those that a pass met.
+    pub(super) fn layout_question(
+        &self,
+        met: &[Guess],
+        progress: &Progress,
+    ) -> Result<Option<Question>> {
+        let detected = self
+            .findings
+            .iter()
+            .filter_map(|finding| finding.guess.as_ref());
+        first_question(&self.input, &self.entry, detected.chain(met), progress)
     }
 
     /// Most files show their date order and decimal mark at once, which spares a second pass.

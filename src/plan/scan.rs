@@ -4,9 +4,9 @@ use super::block::{Converted, Purpose};
 use super::control_record;
 use super::reading::Plan;
 use super::tally::Tally;
-use crate::convert::Question;
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
+use crate::question::Question;
 use crate::source::Pass;
 
 /// Without a limit, values could point away from whichever reading is tried, for ever.
@@ -29,7 +29,7 @@ pub struct Scanned {
     pub hash: String,
     /// The rejects file, if it is small enough.
     pub rejects: Option<Vec<u8>>,
-    /// What the file leaves open about its dates or numbers.
+    /// What the file leaves open.
     pub question: Option<Question>,
     /// Where the file and its control record disagree.
     pub mismatch: Option<String>,
@@ -87,6 +87,11 @@ impl Scan {
             return Ok(None);
         }
 
+        // What the values leave open may come of a wrong guess about the layout.
+        let question = match plan.layout_question(&self.tally.guesses, &self.progress)? {
+            Some(question) => Some(question),
+            None => settled.ambiguity.map(|ambiguity| ambiguity.question()),
+        };
         let mismatch = match &plan.entry.count_record {
             Some(wanted) => control_record::mismatch(wanted, plan.totaller().as_ref(), &self.tally),
             None => None,
@@ -96,7 +101,7 @@ impl Scan {
             tally: self.tally,
             hash: self.pass.hash(),
             rejects,
-            question: settled.question,
+            question,
             mismatch,
         }))
     }

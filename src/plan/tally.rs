@@ -2,6 +2,7 @@
 
 use super::counts::Counts;
 use crate::convert::Evidence;
+use crate::question::Guess;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
@@ -16,6 +17,8 @@ pub struct Tally {
     pub(super) control_record: Option<Vec<String>>,
     /// The sum of the column that the control record totals, in the `Totaller`'s units.
     pub(super) total: i128,
+    /// What the records showed to be open about the layout, beyond what detection saw.
+    pub(super) guesses: Vec<Guess>,
     /// Some record would be whole if a backslash escaped its quotes.
     pub(super) suggests_backslashes: bool,
 }
@@ -40,6 +43,11 @@ impl Tally {
         }
         if self.control_record.is_none() {
             self.control_record.clone_from(&block.control_record);
+        }
+        for guess in &block.guesses {
+            if !self.guesses.contains(guess) {
+                self.guesses.push(guess.clone());
+            }
         }
         self.total = self.total.wrapping_add(block.total);
         self.suggests_backslashes |= block.suggests_backslashes;

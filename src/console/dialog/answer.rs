@@ -6,10 +6,10 @@ use crate::console::jobs::Work;
 use crate::console::keys::CommandId;
 use crate::console::screen_id::ScreenId;
 use crate::control::{Entry, FromField};
-use crate::convert::Conventions;
 use crate::ledger::Load;
 use crate::load::{Item, Review};
 use crate::plan::Planned;
+use crate::question::Setting;
 use crate::source::Source;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -51,7 +51,7 @@ pub enum Decision {
 pub enum FileDecision {
     GiveEntry(Arc<Entry>),
     /// How its dates or numbers are meant.
-    Settle(Conventions),
+    Settle(Setting),
     /// Apply a fix, and let the commit widen the table for it.
     Widen {
         entry: Entry,

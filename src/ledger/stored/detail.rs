@@ -2,8 +2,9 @@
 
 use super::json;
 use super::layout::StoredLayout;
+use super::question::StoredQuestion;
 use crate::control::Lineage;
-use crate::convert::{Cause, Conventions, DateOrder, DecimalMark, Question, SqlType, Topic};
+use crate::convert::{Cause, Conventions, DateOrder, DecimalMark, SqlType};
 use crate::error::Result;
 use crate::ledger::records::{Detail, EntryOptions};
 use crate::plan::{ErrorGroup, StagedColumn, Staging};
@@ -75,13 +76,6 @@ struct StoredGroup {
     examples: Vec<(String, u64)>,
     longest: usize,
     places: (u32, u32),
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredQuestion {
-    topic: Topic,
-    column: String,
-    examples: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -165,7 +159,7 @@ convert_fields!(
     [name, sql_type, required, lineage]
 );
 convert_fields!(Conventions, StoredConventions, [date_order, decimal_mark]);
-convert_fields!(Question, StoredQuestion, [topic, column, examples]);
+
 convert_fields!(
     ErrorGroup,
     StoredGroup,

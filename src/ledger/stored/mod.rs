@@ -7,6 +7,7 @@
 mod detail;
 mod json;
 mod layout;
+mod question;
 mod small;
 
 pub(super) use detail::{read_detail, write_detail};

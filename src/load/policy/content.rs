@@ -2,8 +2,8 @@
 
 use super::hold::Hold;
 use crate::control::{Allowance, Entry};
-use crate::convert::Question;
 use crate::plan::{Checked, Counts};
+use crate::question::Question;
 
 pub fn holds(
     entry: &Entry,

@@ -1,7 +1,7 @@
 //! What can stand between a staged load and its commit, and what lifts it.
 
-use crate::convert::Question;
 use crate::ledger::{ShownHold, State};
+use crate::question::Question;
 use crate::words::{count, plural};
 use std::fmt;
 

@@ -1,12 +1,12 @@
 //! What became of a file in one run.
 
 use crate::config::Config;
-use crate::convert::Question;
 use crate::ledger::{Load, State};
 use crate::load::commit::Decision;
 use crate::load::inbox::{Item, source_of};
 use crate::load::policy::Hold;
 use crate::plan::ErrorGroup;
+use crate::question::Question;
 use crate::source::Source;
 use crate::words::{count, list, plural, visible};
 use serde::{Serialize, Serializer};

@@ -1,5 +1,6 @@
 //! What detection says of each part of a layout: its value, how sure that is, and why.
 
+use crate::question::Guess;
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -9,6 +10,9 @@ pub struct Finding {
     pub value: String,
     pub certainty: Certainty,
     pub why: String,
+    /// The other readings that nothing rules out.
+    #[serde(skip)]
+    pub guess: Option<Guess>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -24,6 +28,7 @@ pub enum Certainty {
 pub(super) struct Reason {
     certainty: Certainty,
     why: String,
+    guess: Option<Guess>,
 }
 
 impl Finding {
@@ -33,6 +38,7 @@ impl Finding {
             value: value.into(),
             certainty: reason.certainty,
             why: reason.why,
+            guess: reason.guess,
         }
     }
 }
@@ -53,6 +59,7 @@ impl Reason {
         Self {
             certainty,
             why: why.into(),
+            guess: None,
         }
     }
 
@@ -66,6 +73,15 @@ impl Reason {
 
     pub fn likely(why: impl Into<String>) -> Self {
         Self::new(Certainty::Likely, why)
+    }
+
+    /// The file is held if the readings of `guess` give other rows or values.
+    #[allow(dead_code)]
+    pub fn open(why: impl Into<String>, guess: Guess) -> Self {
+        Self {
+            guess: Some(guess),
+            ..Self::new(Certainty::Guess, why)
+        }
     }
 
     pub fn guess(why: impl Into<String>) -> Self {

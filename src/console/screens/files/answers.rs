@@ -32,7 +32,7 @@ impl Answers<'_> {
         match decision {
             FileDecision::GiveEntry(entry) => self.editing(context)?.give(entry),
             FileDecision::Settle(answer) => {
-                question::settle(self.editing(context)?, answer, context, requests)
+                question::settle(self.editing(context)?, &answer, context, requests)
             }
             FileDecision::Widen { entry, keep } => {
                 let editing = self.editing(context)?;

@@ -66,11 +66,7 @@ pub fn hold_notes(holds: &[Hold]) -> Vec<Note> {
     let mut notes = Vec::new();
     for hold in holds {
         if let Hold::Question(question) = hold {
-            let examples = question.examples.join(", ");
-            let text = format!(
-                "{examples} in {} can be read two ways. Enter asks which.",
-                question.column
-            );
+            let text = format!("{}. Enter asks which.", question.doubt);
             notes.push(Note::warning(text, Tone::Bad));
         } else if !matches!(hold, Hold::Rejects(_)) {
             notes.push(Note::warning(hold, Tone::Bad));

@@ -10,10 +10,10 @@ use crate::console::screens::files::subject::Subject;
 use crate::console::screens::files::{correction, question};
 use crate::console::screens::review::{self, ReviewPane, hold_notes};
 use crate::console::widgets::{Canvas, Note, Tone};
-use crate::convert::Question;
 use crate::ledger::Load;
 use crate::load::{Hold, is_source_of};
 use crate::plan::ErrorGroup;
+use crate::question::Question;
 use crate::words::same_name;
 use ratatui::prelude::Rect;
 

@@ -1,7 +1,7 @@
 //! Draws a dialog over the dimmed panes.
 
 use super::prompt::Prompt;
-use super::state::{Body, Dialog};
+use super::state::{Alternative, Body, Dialog};
 use crate::console::widgets::text::{Align, pad, widest, wrapped};
 use crate::console::widgets::{Canvas, Column, Cursor, Note, Spot, Table};
 use ratatui::prelude::*;
@@ -50,6 +50,7 @@ pub fn draw(dialog: &mut Dialog, canvas: &mut Canvas, screen: Rect) {
     match &mut dialog.body {
         Body::Confirm { .. } => {}
         Body::Prompt(prompt) => draw_prompt(prompt, canvas, body),
+        Body::Alternatives(alternatives) => draw_alternatives(alternatives, canvas, body),
         Body::Page { rows, cursor } => draw_page(rows, cursor, canvas, body),
         Body::Editor { text, .. } => {
             text.set_line_number_style(canvas.theme.faint);
@@ -68,6 +69,7 @@ fn body_height(body: &Body) -> u16 {
     match body {
         Body::Confirm { .. } => 0,
         Body::Prompt(prompt) => 1 + prompt.matching().len().min(MOST_CHOICES) as u16,
+        Body::Alternatives(alternatives) => 2 * alternatives.len() as u16 + 1,
         Body::Page { rows, .. } => rows.len().min(MOST_PAGE_ROWS) as u16,
         Body::Editor { .. } => EDITOR_ROWS,
     }
@@ -78,6 +80,8 @@ fn draw_keys(body: &Body, canvas: &mut Canvas, area: Rect) {
         Body::Confirm { verb, .. } => vec![("y", *verb)],
         Body::Prompt(prompt) if prompt.matching().is_empty() => vec![("Enter", "done")],
         Body::Prompt(_) => vec![("↑↓", "choose"), ("Tab", "complete"), ("Enter", "done")],
+        Body::Alternatives(alternatives) if alternatives.len() == 2 => vec![("1 2", "answer")],
+        Body::Alternatives(_) => vec![("1 2 …", "answer")],
         Body::Page { .. } => vec![("↑↓", "scroll")],
         Body::Editor { .. } => vec![("Ctrl-S", "apply")],
     };
@@ -123,6 +127,19 @@ fn draw_prompt(prompt: &Prompt, canvas: &mut Canvas, area: Rect) {
         if is_chosen {
             canvas.select(row, true);
         }
+    }
+}
+
+fn draw_alternatives(alternatives: &[Alternative], canvas: &mut Canvas, area: Rect) {
+    let key_style = canvas.theme.accent.bold();
+    let mut lines = Vec::new();
+    for (alternative, number) in alternatives.iter().zip(1..) {
+        let key = Span::styled(format!("{number}  "), key_style);
+        lines.push([key, Span::raw(&alternative.name).bold()]);
+        lines.push([Span::raw("   "), Span::raw(&alternative.shows)]);
+    }
+    for (spans, row) in lines.into_iter().zip(area.rows()) {
+        canvas.line(row, spans);
     }
 }
 

@@ -10,4 +10,4 @@ pub use answer::{
 };
 pub use draw::draw;
 pub use prompt::{Choice, Prompt};
-pub use state::{Dialog, Response};
+pub use state::{Alternative, Dialog, Response};

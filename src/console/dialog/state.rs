@@ -23,6 +23,8 @@ pub(super) enum Body {
         decision: Decision,
     },
     Prompt(Prompt),
+    /// Each is taken by its number, and none by Enter: an answer is never given in passing.
+    Alternatives(Vec<Alternative>),
     Page {
         rows: Vec<[Note; 3]>,
         cursor: Cursor,
@@ -31,6 +33,13 @@ pub(super) enum Body {
         text: TextArea<'static>,
         field: Field,
     },
+}
+
+pub struct Alternative {
+    pub name: String,
+    /// What comes of it.
+    pub shows: String,
+    pub decision: Decision,
 }
 
 /// What became of a key or a paste.
@@ -53,6 +62,10 @@ impl Dialog {
 
     pub fn pick(title: impl Into<String>, choices: impl IntoIterator<Item = Choice>) -> Self {
         Self::ask(title, Prompt::among(choices.into_iter().collect()))
+    }
+
+    pub fn either(title: impl Into<String>, alternatives: Vec<Alternative>) -> Self {
+        Self::new(title, Body::Alternatives(alternatives))
     }
 
     pub fn page(title: impl Into<String>, rows: Vec<[Note; 3]>) -> Self {
@@ -91,6 +104,13 @@ impl Dialog {
             }
             (Body::Confirm { .. }, "n") => Response::Dismissed,
             (Body::Confirm { .. }, _) => Response::Pending,
+            (Body::Alternatives(alternatives), _) => {
+                let mut numbered = alternatives.iter().zip(1..);
+                match numbered.find(|(_, number)| name.parse() == Ok(*number)) {
+                    Some((taken, _)) => Response::Answered(Answer::Decided(taken.decision.clone())),
+                    None => Response::Pending,
+                }
+            }
             (Body::Page { .. }, "q" | "?" | "Enter") => Response::Dismissed,
             (Body::Page { rows, cursor }, _) => {
                 if let Some(step) = move_of(&name) {
@@ -129,7 +149,7 @@ impl Dialog {
                 text.insert_str(lines.replace(is_unwanted, " "));
                 Response::Pending
             }
-            Body::Confirm { .. } | Body::Page { .. } => Response::Pending,
+            Body::Confirm { .. } | Body::Alternatives(_) | Body::Page { .. } => Response::Pending,
         }
     }
 

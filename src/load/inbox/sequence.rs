@@ -88,7 +88,7 @@ fn order_one_entry<E>(
         }
         Err([one, other]) => Ok(Some(format!(
             "whether {} or {} comes first depends on how the dates in the names are read; \
-             set date_order",
+             set date_order, or load them by name, oldest first",
             deliveries[one].name, deliveries[other].name
         ))),
     }

@@ -62,6 +62,10 @@ pub fn ends_the_search(timeline: &Timeline, newcomer: Newcomer, commit: &Commit)
     }
     let mut timeline = timeline.clone();
     let own = timeline.read(newcomer.delivery);
+    // A name of no series is compared only with the last commit.
+    if !own.has_series() {
+        return commit.mends.is_none();
+    }
     let other = timeline.read(&commit.delivery);
     let is_no_later = match timeline.compare_with_commit(&own, &other) {
         Some(Ordering::Greater) => true,

@@ -43,7 +43,7 @@ fn the_answer_to_a_question_is_saved_to_the_entry_of_the_file_that_was_staged() 
     let site = Site::new();
     let mut console = two_feeds_of_orders(&site);
     console.hold(Lane::Work).press("s j").deliver();
-    console.shows("day first or month first").press("Enter");
+    console.shows("day first or month first").press("1");
     assert!(saved_entry(&site, "eu_orders").contains("date_order = \"dmy\""));
     assert!(!saved_entry(&site, "orders").contains("date_order"));
 

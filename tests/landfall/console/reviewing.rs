@@ -64,7 +64,7 @@ fn an_ambiguity_is_asked_once_and_the_answer_is_saved() {
     site.land("data.csv", "d\n04/07/2031\n");
     let mut console = Console::open(site.config());
     console.press("s").shows("4 Jul 2031").shows("7 Apr 2031");
-    console.press("Down Enter c y");
+    console.press("Enter 2 c y");
     assert_eq!(site.data("d"), ["2031-04-07"]);
     assert!(site.read("control.toml").contains("date_order = \"mdy\""));
 }

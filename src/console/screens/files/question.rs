@@ -2,20 +2,23 @@
 
 use super::editing::Editing;
 use crate::console::context::Context;
-use crate::console::dialog::{Choice, Decision, Dialog, FileDecision, Keep};
+use crate::console::dialog::{Alternative, Decision, Dialog, FileDecision, Keep};
 use crate::console::request::Requests;
 use crate::load::Item;
 use crate::question::{Answer, Question, Setting};
 
 /// It names the file, which need not be the selected one by the time it opens.
 pub fn dialog(item: &Item, question: &Question) -> Dialog {
-    let mut choices = Vec::new();
+    let mut alternatives = Vec::new();
     for Answer { reading, shows } in &question.answers {
         let answer = FileDecision::Settle(reading.setting.clone());
-        let choice = Choice::new(&reading.meaning, shows);
-        choices.push(choice.decides(Decision::File(item.source(), answer)));
+        alternatives.push(Alternative {
+            name: reading.meaning.clone(),
+            shows: shows.clone(),
+            decision: Decision::File(item.source(), answer),
+        });
     }
-    Dialog::pick(format!("Which is meant in {}?", item.label()), choices)
+    Dialog::either(format!("Which is meant in {}?", item.label()), alternatives)
         .saying(&question.doubt)
         .saying("The answer is saved to the entry.")
 }

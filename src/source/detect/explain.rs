@@ -27,7 +27,7 @@ pub fn quoting(layout: &Layout, hints: &Hints, rows: &[Row]) -> Vec<Finding> {
     if let Some(escape) = dialect.escape {
         let reason = match hints.escape {
             Some(_) => Reason::stated(),
-            None => Reason::likely("the rows split evenly only with it"),
+            None => Reason::guess("the rows split evenly only with it"),
         };
         findings.push(Finding::new("escape", escape, reason));
     }
@@ -42,28 +42,28 @@ pub fn header(layout: &Layout, reason: Reason) -> Finding {
 pub fn titles(last_line: u64, hints: &Hints) -> Finding {
     let reason = match hints.skip_lines {
         Some(_) => Reason::stated(),
-        None => Reason::likely("they stand above the table and cannot be its rows"),
+        None => Reason::proven("they stand above the table and cannot be its rows"),
     };
     Finding::new("skip_lines", last_line.to_string(), reason)
 }
 
 fn encoding_reason(layout: &Layout, hints: &Hints, sample: &Sample) -> Reason {
     if sample.has_byte_order_mark() {
-        return Reason::sure("it starts with a byte order mark");
+        return Reason::proven("it starts with a byte order mark");
     }
     if sample.is_sheet() {
-        return Reason::sure("a workbook holds Unicode");
+        return Reason::proven("a workbook holds Unicode");
     }
     if hints.encoding.is_some() {
         return Reason::stated();
     }
     match layout.encoding {
-        None if sample.is_whole_file() => Reason::sure("the file is plain ASCII"),
+        None if sample.is_whole_file() => Reason::proven("the file is plain ASCII"),
         None => {
-            Reason::likely("plain ASCII so far; it is judged where the first other byte appears")
+            Reason::proven("plain ASCII so far; it is judged where the first other byte appears")
         }
-        Some(found) if found == UTF_8 => Reason::sure("the bytes outside ASCII are valid UTF-8"),
-        Some(_) => Reason::likely("not UTF-8, and the bytes outside ASCII read best this way"),
+        Some(found) if found == UTF_8 => Reason::proven("the bytes outside ASCII are valid UTF-8"),
+        Some(_) => Reason::guess("not UTF-8, and the bytes outside ASCII read best this way"),
     }
 }
 
@@ -73,8 +73,8 @@ fn quote_reason(hints: &Hints, rows: &[Row]) -> Reason {
     }
     let quoted: usize = rows.iter().map(|row| row.quoted_cells).sum();
     if quoted == 0 {
-        return Reason::likely("no field of the sample is quoted");
+        return Reason::proven("no field of the sample is quoted");
     }
     let fields = plural(quoted as u64, "field");
-    Reason::sure(format!("it encloses {fields} of the sample"))
+    Reason::proven(format!("it encloses {fields} of the sample"))
 }

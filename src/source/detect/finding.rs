@@ -1,4 +1,4 @@
-//! What detection says of each part of a layout: its value, how sure that is, and why.
+//! What detection says of each part of a layout: its value, how that is known, and why.
 
 use crate::question::Guess;
 use serde::Serialize;
@@ -18,10 +18,14 @@ pub struct Finding {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Certainty {
+    /// The entry says so.
     Stated,
-    Sure,
-    Likely,
-    Guess,
+    /// The file, or the entry's names, leave no rival that a careful person would weigh.
+    Proven,
+    /// By an operator's answer, or by the proof of an earlier file.
+    Settled,
+    /// It is asked about if another reading changes a value or a row.
+    Guessed,
 }
 
 /// The grounds for a choice.
@@ -47,9 +51,9 @@ impl Certainty {
     pub fn name(self) -> &'static str {
         match self {
             Self::Stated => "stated",
-            Self::Sure => "sure",
-            Self::Likely => "likely",
-            Self::Guess => "guess",
+            Self::Proven => "proven",
+            Self::Settled => "settled",
+            Self::Guessed => "guessed",
         }
     }
 }
@@ -67,12 +71,8 @@ impl Reason {
         Self::new(Certainty::Stated, "the entry says so")
     }
 
-    pub fn sure(why: impl Into<String>) -> Self {
-        Self::new(Certainty::Sure, why)
-    }
-
-    pub fn likely(why: impl Into<String>) -> Self {
-        Self::new(Certainty::Likely, why)
+    pub fn proven(why: impl Into<String>) -> Self {
+        Self::new(Certainty::Proven, why)
     }
 
     /// The file is held if the readings of `guess` give other rows or values.
@@ -80,11 +80,11 @@ impl Reason {
     pub fn open(why: impl Into<String>, guess: Guess) -> Self {
         Self {
             guess: Some(guess),
-            ..Self::new(Certainty::Guess, why)
+            ..Self::new(Certainty::Guessed, why)
         }
     }
 
     pub fn guess(why: impl Into<String>) -> Self {
-        Self::new(Certainty::Guess, why)
+        Self::new(Certainty::Guessed, why)
     }
 }

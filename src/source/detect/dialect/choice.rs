@@ -10,9 +10,8 @@ use crate::source::detect::hints::Hints;
 use crate::source::detect::sample::Sample;
 use crate::source::layout::{Delimited, Dialect, FieldEnd};
 
-/// How many times the next delimiter's score the best one needs to be sure, and to be likely.
-const SURE_LEAD: f64 = 2.0;
-const LIKELY_LEAD: f64 = 1.2;
+/// How many times the next delimiter's score the best one needs to leave no rival.
+const PROVING_LEAD: f64 = 2.0;
 
 pub struct Choice {
     pub dialect: Dialect,
@@ -47,7 +46,7 @@ pub fn choose(sample: &Sample, hints: &Hints, announced: Option<char>) -> Choice
     }
     if let Some(delimiter) = announced {
         let dialect = dialect_for(sample, hints, &delimiter.to_string());
-        return Choice::delimited(dialect, Reason::sure("the first line names it"));
+        return Choice::delimited(dialect, Reason::proven("the first line names it"));
     }
     if let Some(choice) = by_entry_names(sample, hints) {
         return choice;
@@ -74,7 +73,7 @@ fn of_sheet() -> Choice {
         quote: Some('"'),
         ..Delimited::default()
     };
-    Choice::delimited(csv, Reason::sure("the cells of a sheet"))
+    Choice::delimited(csv, Reason::proven("the cells of a sheet"))
 }
 
 /// The usual case, and the quickest: the first line is the entry's names and a usual delimiter.
@@ -89,7 +88,7 @@ fn by_entry_names(sample: &Sample, hints: &Hints) -> Option<Choice> {
         return None;
     }
     let names = line.split(delimiter).count();
-    let reason = Reason::sure(format!(
+    let reason = Reason::proven(format!(
         "it splits the header into {names} of the entry's column names"
     ));
     let dialect = dialect_for(sample, hints, delimiter);
@@ -171,7 +170,7 @@ fn by_gutters(sample: &Sample, hints: &Hints, best: Option<&Trial>) -> Option<Ch
     };
     let widths = fixed_widths(sample, spaces_split_evenly)?;
     let ends = widths.into_iter().map(FieldEnd::Width).collect();
-    let reason = Reason::likely("blank gutters run down every line");
+    let reason = Reason::proven("blank gutters run down every line");
     Some(Choice::fields(ends, reason))
 }
 
@@ -191,24 +190,22 @@ fn certainty_by_lead(best: &Trial, ranked: &[Trial]) -> Certainty {
         .find(|trial| trial.delimiter() != best.delimiter());
     let score_to_beat = runner_up.map_or(ONE_COLUMN, |trial| trial.score.max(ONE_COLUMN));
     let lead = best.score / score_to_beat;
-    if lead >= SURE_LEAD {
-        Certainty::Sure
-    } else if lead >= LIKELY_LEAD {
-        Certainty::Likely
+    if lead >= PROVING_LEAD {
+        Certainty::Proven
     } else {
-        Certainty::Guess
+        Certainty::Guessed
     }
 }
 
 fn as_one_column(trial: Trial) -> Choice {
     if !trial.has_quoted_cells {
-        let reason = Reason::likely("no character splits the rows evenly");
+        let reason = Reason::proven("no character splits the rows evenly");
         return Choice::delimited(trial.dialect, reason);
     }
     let comma_separated = Delimited {
         delimiter: ",".into(),
         ..trial.dialect
     };
-    let reason = Reason::likely("one column, quoted as in a comma-separated file");
+    let reason = Reason::proven("one column, quoted as in a comma-separated file");
     Choice::delimited(comma_separated, reason)
 }

@@ -16,7 +16,7 @@ pub fn judge(index: usize, rows: &[Row], body: &Body, hints: &Hints) -> Verdict 
     let has_gap = leaves_typed_column_unnamed(row, body);
 
     if codes.misfits > 0 && codes.misfits >= codes.fits && !has_gap {
-        let reason = Reason::likely("it has words where the rows below have codes");
+        let reason = Reason::proven("it has words where the rows below have codes");
         return Verdict::header_at(index, reason);
     }
     let is_like_data = has_gap
@@ -24,7 +24,7 @@ pub fn judge(index: usize, rows: &[Row], body: &Body, hints: &Hints) -> Verdict 
         || row.has_typed_cells()
         || has_value_that_recurs(row, below);
     if is_like_data && hints.header.is_none() {
-        let reason = Reason::likely("the first row's values are like those below it");
+        let reason = Reason::proven("the first row's values are like those below it");
         return Verdict::no_header(count_titles(rows, body, hints), reason);
     }
     // Taking the first line for a title would cost a row if that were wrong.

@@ -16,18 +16,18 @@ const MOST_ODD_ROWS: usize = 4;
 
 pub fn find_header(rows: &[Row], body: &Body, hints: &Hints) -> Verdict {
     if rows.is_empty() {
-        return Verdict::no_header(0, Reason::sure("the file has no rows"));
+        return Verdict::no_header(0, Reason::proven("the file has no rows"));
     }
     let Some(index) = likeliest_header(rows, body, hints) else {
         return without_candidate(rows, body, hints);
     };
     let row = &rows[index];
     if hints.header.is_none() && fits_entry_types(row, hints) {
-        let reason = Reason::sure("the first row fits the entry's types");
+        let reason = Reason::proven("the first row fits the entry's types");
         return Verdict::no_header(count_titles(rows, body, hints), reason);
     }
     if body.agreement(row).misfits > 0 || is_series(row, rows) {
-        let reason = Reason::sure("it has names where the rows below have numbers or dates");
+        let reason = Reason::proven("it has names where the rows below have numbers or dates");
         return Verdict::header(header_around(index, rows, body), reason);
     }
     among_text::judge(index, rows, body, hints)
@@ -96,7 +96,7 @@ fn without_candidate(rows: &[Row], body: &Body, hints: &Hints) -> Verdict {
         let reason = Reason::guess("the first row is text, though not as wide as the rest");
         return Verdict::header_at(titles, reason);
     }
-    let reason = Reason::sure("the first row has the same kinds of values as the rest");
+    let reason = Reason::proven("the first row has the same kinds of values as the rest");
     Verdict::no_header(titles, reason)
 }
 

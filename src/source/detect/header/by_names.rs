@@ -25,7 +25,7 @@ pub fn find_header(rows: &[Row], body: &Body, hints: &Hints) -> Result<Option<Ve
         refuse_data_above(best.rows.start, rows, body)?;
     }
     let why = format!("it holds {} of the entry's column names", best.names);
-    Ok(Some(Verdict::header(best.rows, Reason::sure(why))))
+    Ok(Some(Verdict::header(best.rows, Reason::proven(why))))
 }
 
 /// Rows that hold some of the entry's names, and how many.

@@ -77,7 +77,7 @@ fn cells(index: usize, entry: &Entry, findings: &[Finding]) -> Vec<Note> {
     if stated.is_empty()
         && let Some(finding) = findings.iter().find(|finding| finding.part == key)
     {
-        let tone = if finding.certainty == Certainty::Guess {
+        let tone = if finding.certainty == Certainty::Guessed {
             Tone::Notable
         } else {
             Tone::Faint

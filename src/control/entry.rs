@@ -38,6 +38,7 @@ pub struct Entry {
 
     // How a file is read. What is `None` is detected.
     pub delimiter: Option<String>,
+    pub terminator: Option<String>,
     pub quote: Option<String>,
     pub escape: Option<String>,
     pub encoding: Option<String>,

@@ -15,6 +15,7 @@ pub fn hints(entry: &Entry) -> Hints {
     Hints {
         encoding: stated_encoding(entry),
         delimiter: entry.delimiter.as_deref().map(delimiter_meant_by),
+        terminator: entry.terminator.as_deref().map(terminator_meant_by),
         quote: entry.quote.as_deref().map(mark_meant_by),
         escape: entry.escape.as_deref().map(mark_meant_by),
         fields: field_ends(entry),
@@ -35,11 +36,19 @@ fn stated_encoding(entry: &Entry) -> Option<&'static Encoding> {
     }
 }
 
-fn delimiter_meant_by(written: &str) -> String {
+pub(super) fn delimiter_meant_by(written: &str) -> String {
     match written {
         "tab" | "\\t" => "\t".to_owned(),
         other => other.to_owned(),
     }
+}
+
+/// Line breaks and tabs may be spelled out, as they are for bcp.
+pub(super) fn terminator_meant_by(written: &str) -> String {
+    written
+        .replace("\\r", "\r")
+        .replace("\\n", "\n")
+        .replace("\\t", "\t")
 }
 
 /// An empty text says that there is no such mark.

@@ -6,10 +6,11 @@ pub type Described = (&'static str, &'static str, &'static [&'static str]);
 const FLAG: &[&str] = &["true", "false"];
 
 #[rustfmt::skip]
-pub(super) const ALL: [Described; 34] = [
+pub(super) const ALL: [Described; 35] = [
     ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
     ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
     ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
+    ("terminator", "What ends a record; \"\" for any line break", &["\\r\\n", "\"\""]),
     ("encoding", "How the bytes are read", &["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis"]),
     ("header", "Whether the first row names the columns", FLAG),
     ("skip_lines", "How many lines stand above the table", &[]),

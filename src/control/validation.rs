@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::entry::{Entry, Origin};
+use super::hints::{delimiter_meant_by, terminator_meant_by};
 use super::mode::{Mode, Several};
 use crate::convert::{Charset, Converter};
 use crate::source::{MAX_COLUMNS, MAX_RECORD, encoding};
@@ -37,6 +38,7 @@ pub fn validate(entry: &Entry) -> Result<(), Flaw> {
     check_table_and_pattern(entry)?;
     check_mode(entry)?;
     check_reading(entry)?;
+    check_terminator(entry)?;
     let names = check_each_column(entry)?;
     check_columns_together(entry, &names)?;
     check_references(entry, &names)
@@ -105,6 +107,28 @@ fn check_reading(entry: &Entry) -> Result<(), Flaw> {
         return flaw("encoding", format!("unknown encoding `{label}`{nearest}"));
     }
     Ok(())
+}
+
+fn check_terminator(entry: &Entry) -> Result<(), Flaw> {
+    let terminator = terminator_meant_by(entry.terminator.as_deref().unwrap_or_default());
+    if terminator.is_empty() {
+        return Ok(());
+    }
+    let delimiter = delimiter_meant_by(entry.delimiter.as_deref().unwrap_or_default());
+    let quote = entry.quote.as_deref().unwrap_or("\"");
+    let has_widths = entry.fields().any(|column| column.width.is_some());
+    let problem = if !terminator.is_ascii() {
+        "a terminator is made of ASCII characters"
+    } else if delimiter.contains(&terminator) {
+        "a terminator cannot be the delimiter, or a part of it"
+    } else if !quote.is_empty() && terminator.contains(quote) {
+        "a terminator cannot hold the quote"
+    } else if has_widths || entry.format_file.is_some() {
+        "terminator is for delimited files; widths or a format file say where a record ends"
+    } else {
+        return Ok(());
+    };
+    flaw("terminator", problem)
 }
 
 fn is_mark_or_empty(text: &str) -> bool {

@@ -7,6 +7,7 @@ use crate::config::Config;
 use crate::control::file::Editor;
 use crate::control::{ControlFile, Entries, Entry, Match};
 use crate::error::{Error, Result};
+use crate::plan::refuse_guessed_columns;
 use crate::progress::Progress;
 use crate::source::Source;
 use std::collections::HashMap;
@@ -29,7 +30,7 @@ pub(super) fn draft_unmatched(
             continue;
         }
         progress.start(&item.label(), "drafting", item.file.stamp.size);
-        match draft(&item.source(), &Entry::default(), &all_entries, progress) {
+        match draft_unseen(item, &all_entries, progress) {
             Ok(entry) => {
                 all_entries.push(Arc::new(entry.clone()));
                 new_entries.push(entry)?;
@@ -55,6 +56,11 @@ pub(super) fn draft_unmatched(
         }
     }
     Ok(undrafted)
+}
+
+fn draft_unseen(item: &Item, others: &[Arc<Entry>], progress: &Progress) -> Result<Entry> {
+    refuse_guessed_columns(&item.input()?, progress)?;
+    draft(&item.source(), &Entry::default(), others, progress)
 }
 
 /// Returns, for each draft, why it was not saved.

@@ -70,12 +70,9 @@ impl Scan {
 
     /// `None` if the start of the file was misleading. `plan` is put right then, and the file has
     /// to be scanned again.
-    pub fn finish(self, plan: &mut Plan) -> Result<Option<Scanned>> {
-        if self.tally.suggests_backslashes
-            && let Some(with_backslashes) = plan.layout.with_backslashes()
-        {
-            plan.layout = with_backslashes;
-            return Ok(None);
+    pub fn finish(mut self, plan: &mut Plan) -> Result<Option<Scanned>> {
+        if self.tally.suggests_backslashes {
+            self.tally.guesses.extend(plan.layout.escape_guess());
         }
         let settled = plan.settle(&self.tally.evidence);
         plan.layout.encoding = self.pass.encoding();

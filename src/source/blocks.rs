@@ -45,6 +45,8 @@ pub struct Blocks {
     /// Where `ahead` starts.
     position: Position,
     quote: Option<u8>,
+    /// Where else a block may be cut, in a file whose records share a line.
+    terminator: Option<String>,
     block_size: usize,
     /// Only for a pass that wants the hash.
     hasher: Option<blake3::Hasher>,
@@ -73,6 +75,7 @@ impl Blocks {
             ahead: Vec::new(),
             position,
             quote: quote.map(|quote| quote as u8),
+            terminator: None,
             block_size: BLOCK_SIZE,
             hasher: None,
             has_byte_order_mark: false,
@@ -127,6 +130,10 @@ impl Blocks {
         self.block_size = size;
     }
 
+    pub(super) fn set_terminator(&mut self, terminator: Option<&str>) {
+        self.terminator = terminator.map(String::from);
+    }
+
     pub(super) fn has_byte_order_mark(&self) -> bool {
         self.has_byte_order_mark
     }
@@ -179,7 +186,10 @@ impl Blocks {
             if self.content_ended && self.ahead.len() <= limit + TAIL {
                 return Ok(self.ahead.len());
             }
-            if let Some(length) = self.cut_within(limit) {
+            if let Some(length) = self
+                .cut_within(limit)
+                .or_else(|| self.cut_at_terminator(limit))
+            {
                 return Ok(length);
             }
             if limit >= MAX_RECORD {
@@ -204,6 +214,28 @@ impl Blocks {
         let mut taken = std::mem::replace(&mut self.ahead, rest);
         taken.truncate(length);
         taken
+    }
+
+    /// The end of the last terminator within `limit` bytes that hold no line break.
+    fn cut_at_terminator(&self, limit: usize) -> Option<usize> {
+        /// A line break just past the limit has to stay with its terminator.
+        const MARGIN: usize = 4;
+
+        let mut mark = Vec::new();
+        encoding::encode(
+            self.terminator.as_ref()?.as_bytes(),
+            self.position.encoding,
+            &mut mark,
+        );
+        let unit = if self.position.encoding.is_some_and(encoding::is_utf16) {
+            2
+        } else {
+            1
+        };
+        let mut places =
+            memchr::memmem::rfind_iter(&self.ahead[..limit.saturating_sub(MARGIN)], &mark);
+        let last = places.find(|at| at.is_multiple_of(unit))?;
+        Some(last + mark.len())
     }
 
     /// Where to cut so that a block has whole lines and at most `limit` bytes.

@@ -1,5 +1,6 @@
 //! How a file is read: everything that detection finds or an entry states.
 
+use crate::question::{Guess, Reading};
 use crate::words::plural;
 use encoding_rs::{Encoding, UTF_8};
 
@@ -46,6 +47,10 @@ pub struct Delimited {
     pub runs: bool,
     /// A space after the delimiter belongs to it.
     pub spaced: bool,
+    /// What ends a record, if not any line break.
+    pub terminator: Option<String>,
+    /// Rows stand between bars, among lines of dashes.
+    pub framed: bool,
 }
 
 /// Where one field stops.
@@ -84,20 +89,13 @@ impl Layout {
         self.dialect.delimiter() == Some(";")
     }
 
-    /// The same layout with a backslash as its escape, unless the escape has been decided.
-    pub fn with_backslashes(&self) -> Option<Self> {
+    /// What to ask when a record suggests backslashes, unless the escape has been decided.
+    pub fn escape_guess(&self) -> Option<Guess> {
         let delimited = self.dialect.delimited()?;
         if delimited.escape.is_some() || self.escape_is_stated {
             return None;
         }
-        let dialect = Dialect::Delimited(Delimited {
-            escape: Some('\\'),
-            ..delimited.clone()
-        });
-        Some(Self {
-            dialect,
-            ..self.clone()
-        })
+        Some(delimited.escape_guess())
     }
 
     /// A few words for a list, such as `semicolon, 4 columns, no header, 1252`.
@@ -132,6 +130,23 @@ impl Layout {
     }
 }
 
+impl Delimited {
+    /// Whether a backslash is an escape character, with the reading in use first.
+    pub(super) fn escape_guess(&self) -> Guess {
+        let mut readings = vec![
+            Reading::new("Backslashes are text", "escape", ""),
+            Reading::new("A backslash escapes", "escape", "\\"),
+        ];
+        if self.escape.is_some() {
+            readings.reverse();
+        }
+        Guess {
+            doubt: "a backslash could be text or an escape".into(),
+            readings,
+        }
+    }
+}
+
 impl Dialect {
     pub fn delimited(&self) -> Option<&Delimited> {
         match self {
@@ -145,6 +160,12 @@ impl Dialect {
             "" => None,
             delimiter => Some(delimiter),
         }
+    }
+
+    /// The terminator of delimited records, if it may stand in the middle of a line.
+    pub(super) fn terminator_within_lines(&self) -> Option<&str> {
+        let terminator = self.delimited()?.terminator.as_deref()?;
+        (!terminator.ends_with(['\r', '\n'])).then_some(terminator)
     }
 
     /// The widths of a plain fixed-width layout.

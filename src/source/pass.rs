@@ -54,7 +54,8 @@ impl<T: Send + 'static> Pass<T> {
         work: impl Fn(&mut Records) -> T + Send + Sync + 'static,
     ) -> Result<Self> {
         let quote = layout.dialect.delimited().and_then(|dialect| dialect.quote);
-        let blocks = Blocks::open(source, from, quote)?;
+        let mut blocks = Blocks::open(source, from, quote)?;
+        blocks.set_terminator(layout.dialect.terminator_within_lines());
         Ok(Self {
             job: Arc::new(Job::new(blocks, layout.clone(), Box::new(work))),
             workers: None,

@@ -6,7 +6,10 @@ use super::layout::{Dialect, FieldEnd, Layout, Skip};
 use super::lines::next_line_start;
 use super::record::{Kind, Record};
 use super::remarks;
-use super::split::{DelimitedSplitter, Fields, Split, split_by_field_ends};
+use super::split::{
+    DelimitedSplitter, Fields, LineBreak, Split, TerminatedSplitter, split_by_field_ends,
+    split_framed,
+};
 
 pub struct Records<'a> {
     block: &'a Block,
@@ -23,7 +26,9 @@ pub struct Records<'a> {
 }
 
 enum Splitter<'a> {
-    Delimited(DelimitedSplitter<'a>),
+    Delimited(DelimitedSplitter<'a, LineBreak>),
+    Terminated(TerminatedSplitter<'a>),
+    Framed,
     FieldEnds(&'a [FieldEnd]),
 }
 
@@ -124,7 +129,11 @@ impl<'a> Records<'a> {
 
     fn without_ending(block: &'a Block, layout: &'a Layout) -> Self {
         let splitter = match &layout.dialect {
-            Dialect::Delimited(dialect) => Splitter::Delimited(DelimitedSplitter::new(dialect)),
+            Dialect::Delimited(dialect) if dialect.framed => Splitter::Framed,
+            Dialect::Delimited(dialect) => match &dialect.terminator {
+                Some(text) => Splitter::Terminated(TerminatedSplitter::new(dialect, text)),
+                None => Splitter::Delimited(DelimitedSplitter::new(dialect, LineBreak)),
+            },
             Dialect::Fields(ends) => Splitter::FieldEnds(ends),
         };
         Self {
@@ -162,6 +171,10 @@ impl<'a> Records<'a> {
             Splitter::Delimited(splitter) => {
                 splitter.split(bytes, start, is_last_block, &mut self.fields)
             }
+            Splitter::Terminated(splitter) => {
+                splitter.split(bytes, start, is_last_block, &mut self.fields)
+            }
+            Splitter::Framed => split_framed(bytes, start, &mut self.fields),
             Splitter::FieldEnds(ends) => {
                 split_by_field_ends(ends, bytes, start, is_last_block, &mut self.fields)
             }
@@ -173,6 +186,11 @@ impl<'a> Records<'a> {
                 kind: Kind::Data,
             }),
             Split::Unclosed => Some(Extent::one_line(bytes, start, Kind::Unclosed)),
+            Split::Spoilt { end, lines } => Some(Extent {
+                end,
+                lines,
+                kind: Kind::Unclosed,
+            }),
             Split::Unfinished => None,
         }
     }

@@ -24,11 +24,9 @@ pub struct FileProfile {
     pub malformed: u64,
     pub fields: Vec<Profile>,
     pub encoding: Option<&'static encoding_rs::Encoding>,
-    /// The quotes only make sense with a backslash as their escape.
-    needs_backslashes: bool,
 }
 
-/// Reads all of `source`, and once more if its quotes turn out to be escaped by backslashes.
+/// Reads all of `source`.
 pub fn profile(
     source: &Source,
     layout: &Layout,
@@ -47,11 +45,6 @@ pub fn profile(
             sample.bytes = pass.consumed;
             sample.rows = whole.records;
         });
-    }
-    if whole.needs_backslashes
-        && let Some(escaped) = layout.with_backslashes()
-    {
-        return profile(source, &escaped, depth, progress);
     }
     whole.encoding = pass.encoding();
     whole.settle_conventions(layout);
@@ -75,7 +68,6 @@ impl FileProfile {
                 continue;
             }
             block.records += 1;
-            block.needs_backslashes |= record.suggests_backslashes();
             if record.kind == Kind::Data && record.width_from(width) == width {
                 block.see_cells(&record, depth, &rulers);
             } else {
@@ -105,7 +97,6 @@ impl FileProfile {
     fn add(&mut self, block: Self) {
         self.records += block.records;
         self.malformed += block.malformed;
-        self.needs_backslashes |= block.needs_backslashes;
         for (field, later) in self.fields.iter_mut().zip(block.fields) {
             field.add(later);
         }

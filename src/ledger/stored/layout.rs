@@ -28,6 +28,10 @@ enum StoredDialect {
         escape: Option<char>,
         runs: bool,
         spaced: bool,
+        #[serde(default)]
+        terminator: Option<String>,
+        #[serde(default)]
+        framed: bool,
     },
     Fields(Vec<StoredFieldEnd>),
 }
@@ -96,6 +100,8 @@ impl From<Dialect> for StoredDialect {
                 escape: delimited.escape,
                 runs: delimited.runs,
                 spaced: delimited.spaced,
+                terminator: delimited.terminator,
+                framed: delimited.framed,
             },
             Dialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
         }
@@ -111,12 +117,16 @@ impl From<StoredDialect> for Dialect {
                 escape,
                 runs,
                 spaced,
+                terminator,
+                framed,
             } => Self::Delimited(Delimited {
                 delimiter,
                 quote,
                 escape,
                 runs,
                 spaced,
+                terminator,
+                framed,
             }),
             StoredDialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
         }

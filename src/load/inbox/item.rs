@@ -110,7 +110,7 @@ impl Item {
         Plan::new(&self.input()?, entry, destination, widens, progress)
     }
 
-    fn input(&self) -> Result<Input> {
+    pub(in crate::load) fn input(&self) -> Result<Input> {
         if let Status::Unreadable(problem) = &self.status {
             refuse!("{problem}");
         }

@@ -1,5 +1,6 @@
 //! Puts each part of a detected layout into a finding for the operator.
 
+use super::dialect::Doubts;
 use super::finding::{Finding, Reason};
 use super::hints::Hints;
 use super::row::Row;
@@ -18,16 +19,23 @@ pub fn delimiter(layout: &Layout, reason: Reason) -> Finding {
 }
 
 /// The quote of a delimited file, and its escape character if it has one.
-pub fn quoting(layout: &Layout, hints: &Hints, rows: &[Row]) -> Vec<Finding> {
+pub fn quoting(layout: &Layout, hints: &Hints, rows: &[Row], doubts: Doubts) -> Vec<Finding> {
     let Some(dialect) = layout.dialect.delimited() else {
         return Vec::new();
     };
     let quote = dialect.quote.map_or("none".into(), String::from);
-    let mut findings = vec![Finding::new("quote", quote, quote_reason(hints, rows))];
+    let reason = match doubts.quote {
+        Some(guess) => Reason::open("the sample does not prove it", guess),
+        None => quote_reason(hints, rows),
+    };
+    let mut findings = vec![Finding::new("quote", quote, reason)];
     if let Some(escape) = dialect.escape {
-        let reason = match hints.escape {
-            Some(_) => Reason::stated(),
-            None => Reason::guess("the rows split evenly only with it"),
+        let reason = match doubts.escape {
+            Some(guess) => Reason::open("the rows split better with it", guess),
+            None if hints.escape.is_some() => Reason::stated(),
+            None => {
+                Reason::proven("it stands before several quotes or delimiters, and never alone")
+            }
         };
         findings.push(Finding::new("escape", escape, reason));
     }

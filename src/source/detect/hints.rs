@@ -11,6 +11,8 @@ use std::collections::HashSet;
 pub struct Hints {
     pub encoding: Option<&'static Encoding>,
     pub delimiter: Option<String>,
+    /// An empty one states that any line break ends a record.
+    pub terminator: Option<String>,
     /// `Some(None)` states that there is no quote.
     pub quote: Option<Option<char>>,
     /// `Some(None)` states that there is no escape character.

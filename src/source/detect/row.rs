@@ -14,6 +14,8 @@ pub struct Row {
     pub looks: Vec<Look>,
     /// How many of the cells stood in quotes.
     pub quoted_cells: usize,
+    /// For each cell, whether it did.
+    pub quoted: Vec<bool>,
     pub has_stray_quote: bool,
     /// A sentence in the first cell, and nothing in the others.
     pub is_prose: bool,
@@ -24,15 +26,17 @@ impl Row {
     pub fn of(record: &Record) -> Self {
         let cells: Vec<String> = record.cells().map(String::from).collect();
         let looks = cells.iter().map(|cell| Look::of(cell)).collect();
-        let quoted_cells = (0..record.width())
-            .filter(|index| record.is_quoted(*index))
-            .count();
+        let quoted: Vec<bool> = (0..record.width())
+            .map(|index| record.is_quoted(index))
+            .collect();
+        let quoted_cells = quoted.iter().filter(|is_quoted| **is_quoted).count();
         Self {
             line: record.line,
             last_line: record.line,
             cells,
             looks,
             quoted_cells,
+            quoted,
             has_stray_quote: record.has_stray_quote(),
             is_prose: remarks::is_prose(record),
         }

@@ -9,6 +9,7 @@ use crate::source::layout::{Layout, Skip};
 use crate::source::lines::{count_lines, line_end, next_line_start};
 use crate::source::record::Kind;
 use crate::source::records::Records;
+use crate::source::split::Terminator;
 use encoding_rs::{Encoding, UTF_8};
 
 /// The sample grows by blocks of this size, until it has enough lines or enough bytes.
@@ -24,6 +25,8 @@ pub struct Sample {
     /// The blocks read so far as one, without the lines that were dropped.
     block: Block,
     is_sheet: bool,
+    /// What stands in for line breaks, where places count records.
+    terminator: Option<String>,
 }
 
 /// Bounds the work of splitting the sample: a wide file gets fewer rows.
@@ -35,7 +38,11 @@ pub struct RowLimit {
 
 impl Sample {
     /// Reads the start of a source, and refuses one that is not text.
-    pub fn read(source: &Source, stated_encoding: Option<&'static Encoding>) -> Result<Self> {
+    pub fn read(
+        source: &Source,
+        stated_encoding: Option<&'static Encoding>,
+        terminator: Option<&str>,
+    ) -> Result<Self> {
         let encoding = if source.is_sheet() {
             Some(UTF_8)
         } else {
@@ -43,6 +50,7 @@ impl Sample {
         };
         let mut blocks = Blocks::open(source, Position::start(encoding), None)?;
         blocks.set_block_size(BLOCK_SIZE);
+        blocks.set_terminator(terminator.filter(|text| !text.is_empty()));
         binary::refuse_unless_text(blocks.peek()?, encoding)?;
 
         let block = Block {
@@ -56,6 +64,7 @@ impl Sample {
             blocks,
             block,
             is_sheet: source.is_sheet(),
+            terminator: None,
         };
         sample.fill()?;
         Ok(sample)
@@ -106,12 +115,17 @@ impl Sample {
         self.block.line + count_lines(&self.text()[..blank_bytes])
     }
 
+    /// From now on, the lines that are dropped are records that end in `terminator`.
+    pub fn count_records_ending_in(&mut self, terminator: &str) {
+        self.terminator = Some(terminator.to_owned());
+    }
+
     /// Makes the sample start after line number `last_line`, and reads on to make up for it.
     pub fn drop_lines_through(&mut self, last_line: u64) -> Result<()> {
         while self.block.line <= last_line && !self.text().is_empty() {
             let mut dropped = 0;
             while self.block.line <= last_line && dropped < self.text().len() {
-                dropped = next_line_start(self.text(), dropped);
+                dropped = self.next_place(dropped);
                 self.block.line += 1;
             }
             self.block.text.drain(..dropped);
@@ -154,6 +168,17 @@ impl Sample {
             self.block.last = block.last;
         }
         Ok(())
+    }
+
+    /// The start of the line, or of the record, after the one at `start`.
+    fn next_place(&self, start: usize) -> usize {
+        let text = self.text();
+        match &self.terminator {
+            Some(terminator) => Terminator::new(terminator)
+                .find(text, start)
+                .unwrap_or(text.len()),
+            None => next_line_start(text, start),
+        }
     }
 
     fn is_long_enough(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The steps of detection, in their order.
 
-use super::finding::Finding;
+use super::finding::{Certainty, Finding};
 use super::hints::Hints;
 use super::row::Row;
 use super::sample::{RowLimit, Sample};
@@ -10,6 +10,7 @@ use crate::source::container::Source;
 use crate::source::layout::{Dialect, FieldEnd, Layout, Skip};
 use crate::source::limits::MAX_COLUMNS;
 use crate::words::count;
+use std::borrow::Cow;
 
 /// Enough to find a header that the entry names.
 const FEW_ROWS: RowLimit = RowLimit {
@@ -28,8 +29,19 @@ pub struct Detected {
     pub findings: Vec<Finding>,
 }
 
+impl Detected {
+    /// The finding that leaves open which columns the file has.
+    pub fn guessed_columns(&self) -> Option<&Finding> {
+        let mut guessed = self
+            .findings
+            .iter()
+            .filter(|finding| finding.certainty == Certainty::Guessed);
+        guessed.find(|finding| finding.part == "delimiter")
+    }
+}
+
 pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
-    let mut sample = Sample::read(source, hints.encoding)?;
+    let mut sample = Sample::read(source, hints.encoding, hints.terminator.as_deref())?;
     let mut layout = Layout {
         encoding: sample.encoding(),
         escape_is_stated: hints.escape.is_some(),
@@ -38,6 +50,19 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         by_record: source.is_sheet() || states_records_without_line_break(hints),
         ..Layout::default()
     };
+
+    let mut terminator_finding = None;
+    let mut hints = Cow::Borrowed(hints);
+    if let Some(found) = dialect::find_terminator(&sample, &hints)? {
+        if !found.terminator.ends_with(['\r', '\n']) {
+            layout.by_record = true;
+            sample.count_records_ending_in(&found.terminator);
+        }
+        let value = format!("{:?}", found.terminator);
+        terminator_finding = Some(Finding::new("terminator", value, found.reason));
+        hints.to_mut().terminator = Some(found.terminator);
+    }
+    let hints = &*hints;
 
     let announced = dialect::announced_delimiter(&sample);
     skip_known_titles(&mut sample, hints, announced.is_some(), &mut layout)?;
@@ -63,7 +88,8 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         explain::encoding(&layout, hints, &sample),
         explain::delimiter(&layout, choice.reason),
     ];
-    findings.extend(explain::quoting(&layout, hints, &rows));
+    findings.extend(terminator_finding);
+    findings.extend(explain::quoting(&layout, hints, &rows, choice.doubts));
     findings.push(explain::header(&layout, header_reason));
     if let Some(last_line) = layout.last_title_line() {
         findings.push(explain::titles(last_line, hints));

@@ -1,13 +1,17 @@
 //! Splits a record at its delimiters. One bad quote costs one record.
 
 use super::fields::{Fields, Split};
+use super::record_end::RecordEnd;
 use crate::source::layout::Delimited;
 use crate::source::limits::MAX_RECORD;
-use crate::source::lines::{after_break, find_any, is_line_end};
 
-pub struct DelimitedSplitter<'a> {
+/// Spreadsheets keep the zeros of a code that is written as `="007"`.
+const GUARD: &[u8] = b"=\"";
+
+pub struct DelimitedSplitter<'a, End> {
+    record_end: End,
     delimiter: &'a [u8],
-    /// The delimiter's first byte. Without a delimiter it is LF, which ends a field anyway.
+    /// The delimiter's first byte. Without a delimiter it is LF, at which a search stops anyway.
     first_byte: u8,
     quote: Option<u8>,
     /// `None` also where the quote is its own escape, since doubled quotes are always understood.
@@ -16,12 +20,13 @@ pub struct DelimitedSplitter<'a> {
     spaced: bool,
 }
 
-impl<'a> DelimitedSplitter<'a> {
-    pub fn new(dialect: &'a Delimited) -> Self {
+impl<'a, End: RecordEnd> DelimitedSplitter<'a, End> {
+    pub fn new(dialect: &'a Delimited, record_end: End) -> Self {
         let delimiter = dialect.delimiter.as_bytes();
         let quote = dialect.quote.map(|quote| quote as u8);
         let escape = dialect.escape.map(|escape| escape as u8);
         Self {
+            record_end,
             delimiter,
             first_byte: delimiter.first().copied().unwrap_or(b'\n'),
             quote,
@@ -45,7 +50,7 @@ impl<'a> DelimitedSplitter<'a> {
             if self.runs {
                 at = skip_spaces(text, at);
             }
-            let opening = self.after_leading_spaces(text, at);
+            let opening = self.place_of_opening_quote(text, at);
             let end = if let Some(quote) = self.quote
                 && text.get(opening) == Some(&quote)
             {
@@ -62,8 +67,7 @@ impl<'a> DelimitedSplitter<'a> {
                 self.plain_field(text, at, fields)
             };
 
-            if is_line_end(text, end) {
-                let end = after_break(text, end);
+            if let Some(end) = self.record_end.after(text, end) {
                 return Split::Whole { end, lines };
             }
             at = end + self.delimiter.len();
@@ -116,10 +120,15 @@ impl<'a> DelimitedSplitter<'a> {
                     return Split::Unclosed;
                 }
                 None => return Split::Unfinished,
-                Some(b'\n' | b'\r') if has_stray_quote => return Split::Unclosed,
-                Some(b'\n' | b'\r') => {
-                    at = after_break(text, at);
-                    lines += 1;
+                Some(&byte) if byte != quote && Some(byte) != self.escape => {
+                    match self.record_end.after(text, at) {
+                        Some(_) if has_stray_quote => return Split::Unclosed,
+                        Some(after) => {
+                            at = after;
+                            lines += 1;
+                        }
+                        None => at += 1,
+                    }
                 }
                 Some(&byte) if self.escapes(byte, text.get(at + 1), quote) => {
                     // In `"say "hi""` the last two quotes are a stray one and the closing one.
@@ -133,7 +142,7 @@ impl<'a> DelimitedSplitter<'a> {
                 // An escape character with nothing to escape is text.
                 Some(&byte) if byte != quote => at += 1,
                 Some(_) => {
-                    let end = self.after_trailing_spaces(text, at + 1);
+                    let end = self.after_padding(text, at + 1);
                     if self.ends_field(text, end) {
                         content.close(text, at, fields);
                         return Split::Whole { end, lines };
@@ -157,10 +166,10 @@ impl<'a> DelimitedSplitter<'a> {
         }
     }
 
-    /// The next quote, escape character or line break, or the text's length.
+    /// The next quote, escape character or possible end of a record, or the text's length.
     #[inline(always)]
     fn next_special_byte(&self, text: &[u8], from: usize, quote: u8) -> usize {
-        let stop = find_any(text, from, [quote, b'\n', b'\r']);
+        let stop = self.record_end.next_stop(text, from, quote);
         if let Some(escape) = self.escape
             && let Some(offset) = memchr::memchr(escape, &text[from..stop])
         {
@@ -206,12 +215,12 @@ impl<'a> DelimitedSplitter<'a> {
         quotes.is_multiple_of(2).then_some(end)
     }
 
-    /// The next delimiter or line break, or the text's length.
+    /// The next delimiter or end of a record, or the text's length.
     #[inline(always)]
     fn field_end(&self, text: &[u8], mut at: usize) -> usize {
         loop {
-            at = find_any(text, at, [self.first_byte, b'\n', b'\r']);
-            if self.delimiter.len() <= 1 || self.ends_field(text, at) {
+            at = self.record_end.next_stop(text, at, self.first_byte);
+            if (End::IS_AT_EVERY_STOP && self.delimiter.len() <= 1) || self.ends_field(text, at) {
                 return at;
             }
             at += 1;
@@ -220,33 +229,40 @@ impl<'a> DelimitedSplitter<'a> {
 
     #[inline(always)]
     fn ends_field(&self, text: &[u8], at: usize) -> bool {
+        let is_delimiter = text.get(at) == Some(&self.first_byte)
+            && (self.delimiter.len() == 1
+                || (!self.delimiter.is_empty() && text[at..].starts_with(self.delimiter)));
+        is_delimiter || self.record_end.after(text, at).is_some()
+    }
+
+    /// Padding or a spreadsheet's guard may stand before an opening quote.
+    #[inline(always)]
+    fn place_of_opening_quote(&self, text: &[u8], at: usize) -> usize {
         match text.get(at) {
-            None | Some(b'\n' | b'\r') => true,
-            Some(&byte) => {
-                byte == self.first_byte
-                    && (self.delimiter.len() == 1 || text[at..].starts_with(self.delimiter))
-            }
+            Some(b' ' | b'\t') => self.after_padding(text, at),
+            Some(b'=') if self.starts_guard(text, at) => at + 1,
+            Some(_) | None => at,
         }
     }
 
-    /// Spaces may stand before an opening quote, unless they are delimiters.
-    #[inline(always)]
-    fn after_leading_spaces(&self, text: &[u8], at: usize) -> usize {
-        if text.get(at) == Some(&b' ') && self.first_byte != b' ' {
-            skip_spaces(text, at)
-        } else {
-            at
+    #[cold]
+    fn starts_guard(&self, text: &[u8], at: usize) -> bool {
+        if self.first_byte == b'=' || !text[at..].starts_with(GUARD) {
+            return false;
         }
+        let closing = self.record_end.next_stop(text, at + GUARD.len(), b'"');
+        text.get(closing) == Some(&b'"') && self.ends_field(text, closing + 1)
     }
 
-    /// Spaces may stand after a closing quote, unless they are delimiters.
+    /// Spaces and tabs around quotes are padding, unless they are delimiters.
     #[inline(always)]
-    fn after_trailing_spaces(&self, text: &[u8], at: usize) -> usize {
-        if self.first_byte == b' ' {
-            at
-        } else {
-            skip_spaces(text, at)
+    fn after_padding(&self, text: &[u8], mut at: usize) -> usize {
+        while let Some(&byte @ (b' ' | b'\t')) = text.get(at)
+            && byte != self.first_byte
+        {
+            at += 1;
         }
+        at
     }
 }
 
@@ -282,7 +298,12 @@ impl QuotedContent {
         } else {
             let rest = &text[self.uncopied..closing];
             fields.scratch.extend_from_slice(rest);
-            fields.push_scratch(self.scratch_start);
+            if is_guarded(&fields.scratch[self.scratch_start..]) {
+                fields.scratch.pop();
+                fields.push_scratch(self.scratch_start + GUARD.len());
+            } else {
+                fields.push_scratch(self.scratch_start);
+            }
         }
         fields.mark_last_as_quoted();
     }
@@ -290,6 +311,15 @@ impl QuotedContent {
     #[inline(always)]
     fn discard(self, fields: &mut Fields) {
         fields.scratch.truncate(self.scratch_start);
+    }
+}
+
+/// Whether the whole cell is text in a guard, and no longer formula.
+#[inline(always)]
+fn is_guarded(cell: &[u8]) -> bool {
+    match cell.strip_prefix(GUARD) {
+        Some([inside @ .., b'"']) => !inside.contains(&b'"'),
+        Some(_) | None => false,
     }
 }
 

@@ -70,6 +70,13 @@ enum Step {
     Done(Split),
 }
 
+/// Where a field ends whose terminator is not on its first line.
+enum Later {
+    At(usize),
+    InNextBlock,
+    Nowhere,
+}
+
 impl<'a> Cursor<'a> {
     #[inline(always)]
     fn rest_of_line(&self) -> &'a [u8] {
@@ -107,8 +114,13 @@ impl<'a> Cursor<'a> {
         } else {
             self.end_of_line
         };
-        let Some(end) = self.find_mark(mark, ends_line, limit) else {
-            return self.unterminated_field(index, spans_lines, fields);
+        let end = match self.find_mark(mark, ends_line, limit) {
+            Some(end) => end,
+            None => match self.mark_on_later_line(index, mark) {
+                Later::At(end) => end,
+                Later::InNextBlock => return Step::Done(Split::Unfinished),
+                Later::Nowhere => return self.unterminated_field(index, spans_lines, fields),
+            },
         };
 
         fields.push(self.at, end);
@@ -134,6 +146,36 @@ impl<'a> Cursor<'a> {
         memchr::memmem::find_iter(&self.text[self.at..limit], mark)
             .map(|offset| self.at + offset)
             .find(|found| !ends_line || is_line_end(self.text, found + mark.len()))
+    }
+
+    /// A middle field may hold line breaks, but never takes in a line that could start a record.
+    #[cold]
+    fn mark_on_later_line(&self, index: usize, mark: &[u8]) -> Later {
+        let FieldEnd::Terminator(first) = &self.ends[0] else {
+            return Later::Nowhere;
+        };
+        if index == 0 || self.is_last_field(index) || records_can_span_lines(self.ends) {
+            return Later::Nowhere;
+        }
+        let first = first.as_bytes();
+        let is_like_first = |end: &&FieldEnd| **end == self.ends[0];
+        let still_to_come = self.ends[index..].iter().filter(is_like_first).count();
+
+        let mut start = after_break(self.text, self.end_of_line);
+        while start < self.text.len() {
+            let line = &self.text[start..line_end(self.text, start)];
+            let like_first = memchr::memmem::find_iter(line, first).count();
+            match memchr::memmem::find(line, mark) {
+                Some(offset) if like_first == still_to_come => return Later::At(start + offset),
+                None if like_first == 0 => start = after_break(self.text, start + line.len()),
+                Some(_) | None => return Later::Nowhere,
+            }
+        }
+        if self.is_last_block || self.text.len() - self.start > MAX_RECORD {
+            Later::Nowhere
+        } else {
+            Later::InNextBlock
+        }
     }
 
     /// Reads a field whose terminator is missing: it takes the rest of the line.
@@ -190,7 +232,7 @@ fn is_cut_number(cell: &[u8], width: usize) -> bool {
         && cell[cell.len() - 1].is_ascii_digit()
 }
 
-/// Only a record that ends in more than a line break can hold line breaks.
+/// A record that ends in more than a line break can hold line breaks in any field.
 #[inline(always)]
 fn records_can_span_lines(ends: &[FieldEnd]) -> bool {
     match ends.last() {

@@ -11,6 +11,8 @@ pub enum Split {
     Whole { end: usize, lines: u64 },
     /// A quote is never closed.
     Unclosed,
+    /// A quote is never closed, in a record that does not simply end with its line.
+    Spoilt { end: usize, lines: u64 },
     /// The text ends inside the record, and more is to come.
     Unfinished,
 }

@@ -6,7 +6,13 @@
 mod delimited;
 mod field_ends;
 mod fields;
+mod framed;
+mod record_end;
+mod terminated;
 
 pub use delimited::DelimitedSplitter;
 pub use field_ends::split_by_field_ends;
 pub use fields::{Fields, Split};
+pub use framed::{inside_bars, is_rule, split_framed};
+pub use record_end::{LineBreak, Terminator};
+pub use terminated::TerminatedSplitter;

@@ -1,6 +1,7 @@
 //! Tests of reading, from files in a temporary folder.
 
 mod detection;
+mod dialects;
 mod encodings;
 mod format_files;
 mod properties;

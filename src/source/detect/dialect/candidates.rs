@@ -10,7 +10,7 @@ pub const USUAL_DELIMITERS: [&str; 4] = [",", ";", "\t", "|"];
 /// Besides control characters, these are tried as delimiters where most lines hold them.
 const UNUSUAL_DELIMITERS: &str = "^~#:*!@ ¦§¬þ·`";
 /// These too may be part of a delimiter of several characters.
-const OTHER_PUNCTUATION: &str = ",;|<>$%&=";
+const OTHER_PUNCTUATION: &str = ",;|<>$%&=+";
 /// How many characters such a delimiter has.
 const RUN_LENGTHS: RangeInclusive<usize> = 2..=6;
 
@@ -43,7 +43,7 @@ fn usual_candidates(sample: &Sample) -> Vec<String> {
 }
 
 /// The unusual characters and runs of punctuation that two thirds of the lines hold, longest first.
-fn unusual_candidates(sample: &Sample) -> Vec<String> {
+pub fn unusual_candidates(sample: &Sample) -> Vec<String> {
     let lines: Vec<_> = sample
         .filled_lines()
         .take(LINES_SEARCHED)
@@ -54,6 +54,14 @@ fn unusual_candidates(sample: &Sample) -> Vec<String> {
         for candidate in unusual_in(line) {
             *lines_with.entry(candidate).or_default() += 1;
         }
+    }
+
+    let first_line_has_colons = lines
+        .first()
+        .is_some_and(|line| has_colon_outside_times(line));
+    let with_colons = lines.iter().filter(|line| has_colon_outside_times(line));
+    if !first_line_has_colons && with_colons.count() * 2 <= lines.len() {
+        lines_with.remove(":");
     }
 
     let mut found = Vec::new();
@@ -71,7 +79,10 @@ fn unusual_in(line: &str) -> BTreeSet<&str> {
     let mut found = BTreeSet::new();
     found.extend(line.matches(is_unusual_delimiter));
     for run in line.split(|character| !can_be_in_run(character)) {
-        if RUN_LENGTHS.contains(&run.chars().count()) && !is_empty_fields(run) {
+        if RUN_LENGTHS.contains(&run.chars().count())
+            && !is_empty_fields(run)
+            && !is_sign_of_a_value(run)
+        {
             found.insert(run);
         }
     }
@@ -82,7 +93,7 @@ fn is_unusual_delimiter(character: char) -> bool {
     (character.is_control() && character != '\0') || UNUSUAL_DELIMITERS.contains(character)
 }
 
-fn can_be_in_run(character: char) -> bool {
+pub fn can_be_in_run(character: char) -> bool {
     character != ' ' && (is_unusual_delimiter(character) || OTHER_PUNCTUATION.contains(character))
 }
 
@@ -90,4 +101,22 @@ fn can_be_in_run(character: char) -> bool {
 fn is_empty_fields(run: &str) -> bool {
     let repeats = |delimiter| run.trim_start_matches(delimiter).is_empty();
     run != "||" && USUAL_DELIMITERS.into_iter().any(repeats)
+}
+
+/// A usual delimiter beside the sign of a value, as in `a,$5`, `a|+44` and `5%;a`.
+fn is_sign_of_a_value(run: &str) -> bool {
+    let without_signs = run
+        .trim_start_matches('%')
+        .trim_end_matches(['$', '+', '#', '@', '=', '<']);
+    USUAL_DELIMITERS.contains(&without_signs)
+}
+
+/// The colon of a time has a digit before it, and minutes or seconds after it.
+fn has_colon_outside_times(line: &str) -> bool {
+    line.match_indices(':').any(|(at, _)| {
+        let (before, after) = line.as_bytes().split_at(at);
+        let is_in_time = matches!(before, [.., b'0'..=b'9'])
+            && matches!(after, [_, b'0'..=b'5', b'0'..=b'9', ..]);
+        !is_in_time
+    })
 }

@@ -1,21 +1,24 @@
 //! Decides on a dialect: by what is stated or plain to see, or else by the best trial.
 
-use super::candidates::{USUAL_DELIMITERS, candidates};
+use super::candidates::USUAL_DELIMITERS;
 use super::gutters::fixed_widths;
-use super::quoting::{best_quoting, dialect_for, usual_quoting};
-use super::score::ONE_COLUMN;
+use super::printed::{is_framed, underlined_widths};
+use super::quoting::{Doubts, dialect_for, doubts_about, usual_quoting};
+use super::ranking::ranked_trials;
+use super::rivals::delimiter_guess;
 use super::trial::Trial;
-use crate::source::detect::finding::{Certainty, Reason};
+use crate::source::detect::finding::Reason;
 use crate::source::detect::hints::Hints;
 use crate::source::detect::sample::Sample;
 use crate::source::layout::{Delimited, Dialect, FieldEnd};
 
-/// How many times the next delimiter's score the best one needs to leave no rival.
-const PROVING_LEAD: f64 = 2.0;
+/// In fewer lines, blanks may stand below each other by chance.
+const LINES_THAT_PROVE_GUTTERS: usize = 4;
 
 pub struct Choice {
     pub dialect: Dialect,
     pub reason: Reason,
+    pub doubts: Doubts,
 }
 
 /// The delimiter that a spreadsheet's first line, such as `sep=;`, names.
@@ -41,12 +44,15 @@ pub fn choose(sample: &Sample, hints: &Hints, announced: Option<char>) -> Choice
     if let Some(ends) = &hints.fields {
         return Choice::fields(ends.clone(), Reason::stated());
     }
+    if let Some(choice) = as_printed(sample, hints) {
+        return choice;
+    }
     if let Some(delimiter) = &hints.delimiter {
-        return Choice::delimited(dialect_for(sample, hints, delimiter), Reason::stated());
+        return Choice::known(sample, hints, delimiter, Reason::stated());
     }
     if let Some(delimiter) = announced {
-        let dialect = dialect_for(sample, hints, &delimiter.to_string());
-        return Choice::delimited(dialect, Reason::proven("the first line names it"));
+        let reason = Reason::proven("the first line names it");
+        return Choice::known(sample, hints, &delimiter.to_string(), reason);
     }
     if let Some(choice) = by_entry_names(sample, hints) {
         return choice;
@@ -55,14 +61,31 @@ pub fn choose(sample: &Sample, hints: &Hints, announced: Option<char>) -> Choice
 }
 
 impl Choice {
+    /// For a delimiter that needs no trial.
+    fn known(sample: &Sample, hints: &Hints, delimiter: &str, reason: Reason) -> Self {
+        let (dialect, doubts) = dialect_for(sample, hints, delimiter);
+        Self {
+            doubts,
+            ..Self::delimited(dialect, reason)
+        }
+    }
+
     fn delimited(dialect: Delimited, reason: Reason) -> Self {
         let dialect = Dialect::Delimited(dialect);
-        Self { dialect, reason }
+        Self {
+            dialect,
+            reason,
+            doubts: Doubts::default(),
+        }
     }
 
     fn fields(ends: Vec<FieldEnd>, reason: Reason) -> Self {
         let dialect = Dialect::Fields(ends);
-        Self { dialect, reason }
+        Self {
+            dialect,
+            reason,
+            doubts: Doubts::default(),
+        }
     }
 }
 
@@ -91,8 +114,7 @@ fn by_entry_names(sample: &Sample, hints: &Hints) -> Option<Choice> {
     let reason = Reason::proven(format!(
         "it splits the header into {names} of the entry's column names"
     ));
-    let dialect = dialect_for(sample, hints, delimiter);
-    Some(Choice::delimited(dialect, reason))
+    Some(Choice::known(sample, hints, delimiter, reason))
 }
 
 fn starts_like_a_name(cell: &str) -> bool {
@@ -112,49 +134,20 @@ fn by_trials(sample: &Sample, hints: &Hints) -> Choice {
     if let Some(choice) = by_gutters(sample, hints, best) {
         return choice;
     }
-    match best {
-        Some(best) => as_delimited(best, &trials),
-        None => as_one_column(one_column),
-    }
-}
-
-/// A trial for each candidate, the best first. Of equal ones, the earlier candidate comes first.
-fn ranked_trials(sample: &Sample, hints: &Hints) -> Vec<Trial> {
-    let mut trials = Vec::new();
-    for delimiter in candidates(sample) {
-        trials.push(best_quoting(
-            sample,
-            hints,
-            usual_quoting(hints, &delimiter),
-        ));
-        if delimiter == " " {
-            let runs_of_spaces = Delimited {
-                runs: true,
-                ..usual_quoting(hints, " ")
-            };
-            trials.push(best_quoting(sample, hints, runs_of_spaces));
-        }
-    }
-    doubt_unsplit_first_rows(&mut trials);
-    trials.sort_by(|a, b| b.score.total_cmp(&a.score));
-    trials
-}
-
-/// A first row that a usual delimiter splits like all the rest is a header, and not the title of a
-/// table with another delimiter.
-fn doubt_unsplit_first_rows(trials: &mut [Trial]) {
-    const DOUBT: f64 = 0.5;
-
-    let usual_splits_all = trials.iter().any(|trial| {
-        trial.splits_every_row_alike() && USUAL_DELIMITERS.contains(&trial.delimiter())
-    });
-    if !usual_splits_all {
-        return;
-    }
-    for trial in trials {
-        if trial.leaves_first_row_whole {
-            trial.score *= DOUBT;
-        }
+    let Some(best) = best else {
+        return as_one_column(one_column);
+    };
+    let why = format!(
+        "it splits {} of {} sampled rows into {} fields",
+        best.even_rows, best.rows, best.width
+    );
+    let reason = match delimiter_guess(best, &trials, &one_column, hints) {
+        Some(guess) => Reason::open(why, guess),
+        None => Reason::proven(why),
+    };
+    Choice {
+        doubts: doubts_about(sample, hints, best),
+        ..Choice::delimited(best.dialect.clone(), reason)
     }
 }
 
@@ -169,32 +162,45 @@ fn by_gutters(sample: &Sample, hints: &Hints, best: Option<&Trial>) -> Option<Ch
         None => false,
     };
     let widths = fixed_widths(sample, spaces_split_evenly)?;
+    let lines = sample.filled_lines().take(LINES_THAT_PROVE_GUTTERS).count();
+    let reason = if lines == LINES_THAT_PROVE_GUTTERS || widths.len() == hints.types.len() {
+        Reason::proven("blank gutters run down every line")
+    } else {
+        Reason::guess(format!(
+            "only {lines} lines show the gutters of its fixed widths"
+        ))
+    };
     let ends = widths.into_iter().map(FieldEnd::Width).collect();
-    let reason = Reason::proven("blank gutters run down every line");
     Some(Choice::fields(ends, reason))
 }
 
-fn as_delimited(best: &Trial, ranked: &[Trial]) -> Choice {
-    let why = format!(
-        "it splits {} of {} sampled rows into {} fields",
-        best.even_rows, best.rows, best.width
-    );
-    let reason = Reason::new(certainty_by_lead(best, ranked), why);
-    Choice::delimited(best.dialect.clone(), reason)
-}
-
-/// The further the best trial is ahead of every other delimiter, the surer it is.
-fn certainty_by_lead(best: &Trial, ranked: &[Trial]) -> Certainty {
-    let runner_up = ranked
-        .iter()
-        .find(|trial| trial.delimiter() != best.delimiter());
-    let score_to_beat = runner_up.map_or(ONE_COLUMN, |trial| trial.score.max(ONE_COLUMN));
-    let lead = best.score / score_to_beat;
-    if lead >= PROVING_LEAD {
-        Certainty::Proven
-    } else {
-        Certainty::Guessed
+/// A frame or an underline shows the columns, whatever marks the cells hold.
+fn as_printed(sample: &Sample, hints: &Hints) -> Option<Choice> {
+    if hints
+        .terminator
+        .as_ref()
+        .is_some_and(|text| !text.is_empty())
+    {
+        return None;
     }
+    let delimiter = hints.delimiter.as_deref();
+    if matches!(delimiter, None | Some("|")) && is_framed(sample) {
+        let framed = Delimited {
+            delimiter: "|".into(),
+            framed: true,
+            ..Delimited::default()
+        };
+        return Some(Choice::delimited(
+            framed,
+            Reason::proven("bars and dashes frame the rows"),
+        ));
+    }
+    if delimiter.is_some() || hints.expects_one_field() {
+        return None;
+    }
+    let ends = underlined_widths(sample)?.into_iter().map(FieldEnd::Width);
+    let reason = Reason::proven("the header's underline gives the widths");
+    Some(Choice::fields(ends.collect(), reason))
 }
 
 fn as_one_column(trial: Trial) -> Choice {

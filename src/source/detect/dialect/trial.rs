@@ -24,6 +24,10 @@ pub struct Trial {
     title_rows: usize,
     pub leaves_first_row_whole: bool,
     pub has_quoted_cells: bool,
+    /// Another quote that the sample does not rule out.
+    pub open_quote: Option<char>,
+    /// The rows that were tried.
+    pub table: Vec<Row>,
 }
 
 impl Trial {
@@ -49,11 +53,20 @@ impl Trial {
             title_rows: widths.iter().take_while(|other| **other != width).count(),
             leaves_first_row_whole: rows.first().is_some_and(|row| row.width() == 1),
             has_quoted_cells: rows.iter().any(Row::has_quoted_cells),
+            open_quote: None,
+            table: rows,
         }
     }
 
     pub fn delimiter(&self) -> &str {
         &self.dialect.delimiter
+    }
+
+    /// How many rows have an odd width or a stray quote.
+    pub fn flawed_rows(&self) -> usize {
+        let is_flawed =
+            |row: &&Row| row.has_stray_quote || width_under(&self.dialect, row) != self.width;
+        self.table.iter().filter(is_flawed).count()
     }
 
     pub fn splits_every_row_alike(&self) -> bool {

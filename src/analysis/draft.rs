@@ -6,7 +6,8 @@ use crate::convert::SqlType;
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::source::detect::detect;
-use crate::source::{Inside, Layout, Source};
+use crate::source::encoding::WINDOWS_1252;
+use crate::source::{CodePage, Inside, Layout, Source};
 use crate::words::same_name;
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub fn draft(
     if layout.width() == 0 {
         refuse!("it is empty, so there is nothing to draft an entry from");
     }
+    refuse_names_in_doubt(source, &entry, &layout)?;
     let profile = profile(source, &layout, Depth::Types, progress)?;
 
     let (mut table, pattern) = names::infer(&file_name(source));
@@ -68,6 +70,29 @@ pub fn column(header: &str, profile: &Profile, others: &[Column]) -> Column {
         column.add_null(word);
     }
     column
+}
+
+/// A load asks about the code page, but its answer would come too late for the columns' names.
+fn refuse_names_in_doubt(source: &Source, entry: &Entry, layout: &Layout) -> Result<()> {
+    let Some(detected) = layout.encoding else {
+        return Ok(());
+    };
+    if layout.code_page != CodePage::Unstated || detected.is_unicode() || detected == WINDOWS_1252 {
+        return Ok(());
+    }
+    let mut western = hints(entry);
+    western.code_page = Some(WINDOWS_1252);
+    let western_names = detect(source, &western)?.layout.names;
+    let mut pairs = layout.names.iter().zip(&western_names);
+    if let Some((name, western_name)) = pairs.find(|(one, other)| one != other) {
+        refuse!(
+            "it is not UTF-8, and its code page is not stated: \
+             set code_page = \"{}\" ({name}) or \"{}\" ({western_name}) in landfall.toml",
+            detected.label(),
+            WINDOWS_1252.label()
+        );
+    }
+    Ok(())
 }
 
 /// The name of the file, or of the member if it is inside a zip.

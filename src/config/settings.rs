@@ -5,6 +5,7 @@ use super::sections::{ControlTable, ExistingTables, Section, SectionKeys};
 use crate::control::slips::{self, TomlFile};
 use crate::convert::DateOrder;
 use crate::error::{Error, Result};
+use crate::source::Encoding;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -26,6 +27,8 @@ pub struct Config {
     #[serde(deserialize_with = "duration")]
     pub settle: Duration,
     pub date_order: Option<DateOrder>,
+    #[serde(deserialize_with = "code_page")]
+    pub code_page: Option<Encoding>,
     /// A program and its arguments.
     pub on_commit: Vec<String>,
     pub on_hold: Vec<String>,
@@ -120,6 +123,7 @@ impl Default for Config {
             include: vec!["*".into()],
             settle: Duration::from_secs(5),
             date_order: None,
+            code_page: None,
             on_commit: Vec::new(),
             on_hold: Vec::new(),
             target: Database::Sqlite("landfall.db".into()),
@@ -130,6 +134,14 @@ impl Default for Config {
             read_only: false,
         }
     }
+}
+
+fn code_page<'de, D: serde::Deserializer<'de>>(
+    input: D,
+) -> std::result::Result<Option<Encoding>, D::Error> {
+    let label = String::deserialize(input)?;
+    let code_page = Encoding::code_page_named(&label).map_err(serde::de::Error::custom)?;
+    Ok(Some(code_page))
 }
 
 fn duration<'de, D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Duration, D::Error> {

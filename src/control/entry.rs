@@ -9,6 +9,7 @@ use super::options::{self, Described};
 use super::stored;
 use crate::convert::{Conventions, DateOrder, DecimalMark};
 use crate::question::Setting;
+use crate::source::WidthUnit;
 use crate::source::format_file::{self, FormatFile};
 use crate::words::same_name;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,8 @@ pub struct Entry {
     pub quote: Option<String>,
     pub escape: Option<String>,
     pub encoding: Option<String>,
+    pub code_page: Option<String>,
+    pub width_unit: Option<WidthUnit>,
     pub header: Option<bool>,
     pub skip_lines: Option<u64>,
     pub skip_footer: Option<usize>,

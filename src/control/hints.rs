@@ -5,15 +5,17 @@ use super::count_record::End;
 use super::entry::Entry;
 use crate::convert::SqlType;
 use crate::source::detect::Hints;
-use crate::source::{FieldEnd, encoding};
+use crate::source::{Encoding, FieldEnd};
 use crate::words::name_key;
-use encoding_rs::Encoding;
 
 /// What detection may take as given.
 pub fn hints(entry: &Entry) -> Hints {
     let control_record = entry.count_record.as_ref().map(|record| record.at);
     Hints {
         encoding: stated_encoding(entry),
+        code_page: stated_code_page(entry),
+        width_unit: entry.width_unit,
+        needs_content: expects_header(entry) && !entry.allow_empty,
         delimiter: entry.delimiter.as_deref().map(delimiter_meant_by),
         terminator: entry.terminator.as_deref().map(terminator_meant_by),
         quote: entry.quote.as_deref().map(mark_meant_by),
@@ -29,11 +31,22 @@ pub fn hints(entry: &Entry) -> Hints {
     }
 }
 
-fn stated_encoding(entry: &Entry) -> Option<&'static Encoding> {
+fn stated_encoding(entry: &Entry) -> Option<Encoding> {
     match &entry.encoding {
-        Some(label) => encoding::named(label),
+        Some(label) => Encoding::named(label).ok(),
         None => entry.format.as_ref()?.encoding,
     }
+}
+
+fn stated_code_page(entry: &Entry) -> Option<Encoding> {
+    Encoding::named(entry.code_page.as_deref()?).ok()
+}
+
+/// An entry that does not say expects one if it finds its fields by their names.
+fn expects_header(entry: &Entry) -> bool {
+    let is_being_drafted = entry.table.is_empty();
+    let goes_by_place = entry.picks_by_position() || field_ends(entry).is_some();
+    entry.header.unwrap_or(!is_being_drafted && !goes_by_place)
 }
 
 pub(super) fn delimiter_meant_by(written: &str) -> String {

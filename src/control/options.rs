@@ -6,12 +6,14 @@ pub type Described = (&'static str, &'static str, &'static [&'static str]);
 const FLAG: &[&str] = &["true", "false"];
 
 #[rustfmt::skip]
-pub(super) const ALL: [Described; 35] = [
+pub(super) const ALL: [Described; 37] = [
     ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
     ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
     ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
     ("terminator", "What ends a record; \"\" for any line break", &["\\r\\n", "\"\""]),
-    ("encoding", "How the bytes are read", &["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis"]),
+    ("encoding", "How the bytes are read", &["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis", "cp850", "cp437"]),
+    ("code_page", "How bytes are read that are not UTF-8", &["windows-1252", "windows-1250", "windows-1251", "shift_jis", "cp850", "cp437"]),
+    ("width_unit", "What fixed widths count", &["characters", "bytes"]),
     ("header", "Whether the first row names the columns", FLAG),
     ("skip_lines", "How many lines stand above the table", &[]),
     ("skip_footer", "How many records stand below the table", &[]),
@@ -24,7 +26,7 @@ pub(super) const ALL: [Described; 35] = [
     ("key", "The columns that a merge matches rows by", &[]),
     ("replace_by", "Columns whose values an append removes first", &[]),
     ("max_rejects", "How many rejects are committed unasked", &["0", "10", "2%"]),
-    ("allow_empty", "Whether an empty file may empty the table", FLAG),
+    ("allow_empty", "Whether an empty file is loaded", FLAG),
     ("max_shrink", "How much smaller a replacement may be", &["50%", "100%"]),
     ("when_several", "What to do with several replacements", &["hold", "last", "together"]),
     ("max_missing_columns", "How many columns a file may lack", &[]),

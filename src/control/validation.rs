@@ -5,24 +5,12 @@ use super::entry::{Entry, Origin};
 use super::hints::{delimiter_meant_by, terminator_meant_by};
 use super::mode::{Mode, Several};
 use crate::convert::{Charset, Converter};
-use crate::source::{MAX_COLUMNS, MAX_RECORD, encoding};
+use crate::source::{Encoding, MAX_COLUMNS, MAX_RECORD};
 use crate::words::suggestion;
 use std::collections::HashSet;
 
 /// SQL Server's limit, in UTF-16 units.
 const LONGEST_NAME: usize = 128;
-
-/// What an unknown encoding is compared with, for a suggestion.
-const USUAL_ENCODINGS: [&str; 8] = [
-    "utf-8",
-    "utf-16le",
-    "utf-16be",
-    "windows-1250",
-    "windows-1251",
-    "windows-1252",
-    "shift_jis",
-    "gbk",
-];
 
 /// What is wrong with an entry.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -101,10 +89,14 @@ fn check_reading(entry: &Entry) -> Result<(), Flaw> {
         return flaw("delimiter", "a delimiter cannot hold a line break");
     }
     if let Some(label) = &entry.encoding
-        && encoding::named(label).is_none()
+        && let Err(problem) = Encoding::named(label)
     {
-        let nearest = suggestion(label, USUAL_ENCODINGS);
-        return flaw("encoding", format!("unknown encoding `{label}`{nearest}"));
+        return flaw("encoding", problem);
+    }
+    if let Some(label) = &entry.code_page
+        && let Err(problem) = Encoding::code_page_named(label)
+    {
+        return flaw("code_page", problem);
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 mod archive;
 mod claims;
 mod closing;
+mod code_page;
 mod commit;
 mod context;
 mod destination;

@@ -6,6 +6,7 @@
 
 mod batch;
 mod block;
+mod bytes;
 mod check;
 mod column;
 mod control_record;

@@ -1,6 +1,7 @@
 //! One pass over a file by a plan, and what the whole of it then shows.
 
 use super::block::{Converted, Purpose};
+use super::bytes::{self, Weighed};
 use super::control_record;
 use super::reading::Plan;
 use super::tally::Tally;
@@ -70,12 +71,16 @@ impl Scan {
 
     /// `None` if the start of the file was misleading. `plan` is put right then, and the file has
     /// to be scanned again.
-    pub fn finish(mut self, plan: &mut Plan) -> Result<Option<Scanned>> {
+    pub fn finish(self, plan: &mut Plan) -> Result<Option<Scanned>> {
+        let weighed = bytes::weigh(&self.pass, &plan.source, &mut plan.layout, &self.progress)?;
+        let Weighed::ReadRight(mut guesses) = weighed else {
+            return Ok(None);
+        };
+        guesses.extend_from_slice(&self.tally.guesses);
         if self.tally.suggests_backslashes {
-            self.tally.guesses.extend(plan.layout.escape_guess());
+            guesses.extend(plan.layout.escape_guess());
         }
         let settled = plan.settle(&self.tally.evidence);
-        plan.layout.encoding = self.pass.encoding();
         plan.rereads += u8::from(settled.has_changed);
         if plan.rereads > MOST_REREADS {
             refuse!("its dates or numbers fit no one reading; set date_order and decimal_mark");
@@ -85,7 +90,7 @@ impl Scan {
         }
 
         // What the values leave open may come of a wrong guess about the layout.
-        let question = match plan.layout_question(&self.tally.guesses, &self.progress)? {
+        let question = match plan.layout_question(&guesses, &self.progress)? {
             Some(question) => Some(question),
             None => settled.ambiguity.map(|ambiguity| ambiguity.question()),
         };

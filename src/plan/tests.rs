@@ -33,7 +33,7 @@ impl Planning {
         let content = [b"id|code|other\n", record, b"\n"].concat();
         std::fs::write(&path, &content).unwrap();
         let input = Input {
-            source: Source { path, inside: None },
+            source: Source::file(path),
             size: content.len() as u64,
             name: "codes.csv".into(),
             label: "codes.csv".into(),

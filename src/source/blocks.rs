@@ -1,12 +1,12 @@
 //! Cuts a source into decoded blocks of whole lines, hashing it on the way.
 
+use super::code_page::{Clues, CodePage, Verdict};
 use super::container::{Content, Source, unreadable};
-use super::encoding;
+use super::encoding::{self, Encoding, UTF_16BE, UTF_16LE};
 use super::limits::MAX_RECORD;
 use super::lines::{count_lines, without_end_padding};
 use crate::error::{Result, refuse};
 use crate::words::{count, size};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::io::Read;
 
 /// Small enough that a block and its converted cells stay in a core's cache.
@@ -21,7 +21,7 @@ const LINE_ENDS_TRIED: usize = 200;
 pub struct Position {
     pub offset: u64,
     pub line: u64,
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Debug, Clone)]
@@ -51,6 +51,7 @@ pub struct Blocks {
     /// Only for a pass that wants the hash.
     hasher: Option<blake3::Hasher>,
     has_byte_order_mark: bool,
+    clues: Clues,
     /// The content has no more bytes, though `ahead` may.
     content_ended: bool,
     /// The last block has been handed out.
@@ -58,7 +59,7 @@ pub struct Blocks {
 }
 
 impl Position {
-    pub fn start(encoding: Option<&'static Encoding>) -> Self {
+    pub fn start(encoding: Option<Encoding>) -> Self {
         Self {
             offset: 0,
             line: 1,
@@ -79,13 +80,14 @@ impl Blocks {
             block_size: BLOCK_SIZE,
             hasher: None,
             has_byte_order_mark: false,
+            clues: Clues::new(CodePage::NotNeeded),
             content_ended: false,
             done: false,
         })
     }
 
     /// The encoding as far as reading has come.
-    pub fn encoding(&self) -> Option<&'static Encoding> {
+    pub fn encoding(&self) -> Option<Encoding> {
         self.position.encoding
     }
 
@@ -100,8 +102,9 @@ impl Blocks {
         let bytes = self.take_ahead(length);
         self.done = self.content_ended && self.ahead.is_empty();
 
+        self.clues.see(&bytes);
         if self.position.encoding.is_none() {
-            self.position.encoding = encoding::guess(&bytes);
+            self.position.encoding = self.verdict().as_ref().map(Verdict::encoding);
         }
         let mut text = encoding::decode(bytes, self.position.encoding);
         if self.done {
@@ -124,6 +127,20 @@ impl Blocks {
     pub(super) fn peek(&mut self) -> Result<&[u8]> {
         self.fill(self.block_size)?;
         Ok(&self.ahead)
+    }
+
+    /// Has the bytes weighed from here on, for a file whose encoding is not known.
+    pub(super) fn set_code_page(&mut self, code_page: CodePage) {
+        self.clues = Clues::new(code_page);
+    }
+
+    pub(super) fn code_page(&self) -> CodePage {
+        self.clues.code_page()
+    }
+
+    /// What the bytes so far say of the encoding.
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        self.clues.verdict()
     }
 
     pub(super) fn set_block_size(&mut self, size: usize) {
@@ -170,12 +187,13 @@ impl Blocks {
     /// A byte order mark decides the encoding, whatever was stated.
     fn take_byte_order_mark(&mut self) {
         if self.position.offset == 0
-            && let Some((encoding, length)) = Encoding::for_bom(&self.ahead)
+            && let Some((encoding, length)) = Encoding::by_mark(&self.ahead)
         {
             self.ahead.drain(..length);
             self.position.encoding = Some(encoding);
             self.position.offset = length as u64;
             self.has_byte_order_mark = true;
+            self.set_code_page(CodePage::NotNeeded);
         }
     }
 
@@ -227,7 +245,7 @@ impl Blocks {
             self.position.encoding,
             &mut mark,
         );
-        let unit = if self.position.encoding.is_some_and(encoding::is_utf16) {
+        let unit = if self.position.encoding.is_some_and(Encoding::is_utf16) {
             2
         } else {
             1

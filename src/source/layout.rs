@@ -1,13 +1,18 @@
 //! How a file is read: everything that detection finds or an entry states.
 
+use super::code_page::CodePage;
+use super::encoding::{Encoding, UTF_8};
 use crate::question::{Guess, Reading};
 use crate::words::plural;
-use encoding_rs::{Encoding, UTF_8};
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Layout {
     /// `None` while only ASCII has been seen.
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
+    pub code_page: CodePage,
+    pub width_unit: WidthUnit,
+    pub width_unit_is_stated: bool,
     pub dialect: Dialect,
     /// The entry says which escape character there is, or that there is none.
     pub escape_is_stated: bool,
@@ -59,6 +64,16 @@ pub enum FieldEnd {
     Width(usize),
     /// A line break in it matches any line break.
     Terminator(String),
+}
+
+/// What a fixed width counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WidthUnit {
+    #[default]
+    Characters,
+    /// Those of the file, before it is decoded.
+    Bytes,
 }
 
 /// Why a line is not data.

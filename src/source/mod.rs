@@ -5,8 +5,10 @@
 //! layout.
 
 mod blocks;
+mod code_page;
 mod container;
 pub mod detect;
+mod dos_page;
 pub mod encoding;
 mod ending;
 pub mod format_file;
@@ -18,15 +20,19 @@ mod record;
 mod records;
 mod remarks;
 mod split;
+mod widths;
 mod workers;
 
 pub use blocks::{Block, Blocks, Position};
+pub use code_page::{CodePage, Verdict};
 pub use container::{Inside, Source};
-pub use layout::{Delimited, Dialect, FieldEnd, Layout, Skip};
+pub use encoding::Encoding;
+pub use layout::{Delimited, Dialect, FieldEnd, Layout, Skip, WidthUnit};
 pub use limits::{MAX_COLUMNS, MAX_RECORD};
 pub use pass::Pass;
 pub use record::{Kind, Record};
 pub use records::Records;
+pub use widths::Lengths;
 
 #[cfg(test)]
 mod tests;

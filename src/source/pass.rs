@@ -4,13 +4,13 @@
 //! that result is dropped and the two are read again as one.
 
 use super::blocks::{Block, Blocks, Position};
+use super::code_page::Verdict;
 use super::container::Source;
-use super::encoding;
+use super::encoding::{self, Encoding};
 use super::layout::Layout;
 use super::records::Records;
 use super::workers::{Job, NextBlock, Workers};
 use crate::error::{Error, Result};
-use encoding_rs::Encoding;
 use std::sync::Arc;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -56,6 +56,7 @@ impl<T: Send + 'static> Pass<T> {
         let quote = layout.dialect.delimited().and_then(|dialect| dialect.quote);
         let mut blocks = Blocks::open(source, from, quote)?;
         blocks.set_terminator(layout.dialect.terminator_within_lines());
+        blocks.set_code_page(layout.code_page);
         Ok(Self {
             job: Arc::new(Job::new(blocks, layout.clone(), Box::new(work))),
             workers: None,
@@ -80,8 +81,13 @@ impl<T: Send + 'static> Pass<T> {
     }
 
     /// The encoding as far as the pass has come.
-    pub fn encoding(&self) -> Option<&'static Encoding> {
+    pub fn encoding(&self) -> Option<Encoding> {
         self.job.blocks().encoding()
+    }
+
+    /// What the bytes of a whole pass say of the encoding. Its start may have been misleading.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.job.blocks().verdict()
     }
 
     /// The line after those that the results so far cover.

@@ -1,8 +1,9 @@
 //! The records of a block. Every line belongs to exactly one: data, skipped, or spoilt by a quote.
 
 use super::blocks::Block;
+use super::encoding::{Encoding, UTF_8};
 use super::ending::{Ending, EndingFinder};
-use super::layout::{Dialect, FieldEnd, Layout, Skip};
+use super::layout::{Dialect, FieldEnd, Layout, Skip, WidthUnit};
 use super::lines::next_line_start;
 use super::record::{Kind, Record};
 use super::remarks;
@@ -29,7 +30,8 @@ enum Splitter<'a> {
     Delimited(DelimitedSplitter<'a, LineBreak>),
     Terminated(TerminatedSplitter<'a>),
     Framed,
-    FieldEnds(&'a [FieldEnd]),
+    /// With the encoding whose bytes the widths count, if they count bytes.
+    FieldEnds(&'a [FieldEnd], Option<Encoding>),
 }
 
 /// How far a record reaches, and whether it could be split.
@@ -134,7 +136,7 @@ impl<'a> Records<'a> {
                 Some(text) => Splitter::Terminated(TerminatedSplitter::new(dialect, text)),
                 None => Splitter::Delimited(DelimitedSplitter::new(dialect, LineBreak)),
             },
-            Dialect::Fields(ends) => Splitter::FieldEnds(ends),
+            Dialect::Fields(ends) => Splitter::FieldEnds(ends, counted_in_bytes(block, layout)),
         };
         Self {
             block,
@@ -175,9 +177,14 @@ impl<'a> Records<'a> {
                 splitter.split(bytes, start, is_last_block, &mut self.fields)
             }
             Splitter::Framed => split_framed(bytes, start, &mut self.fields),
-            Splitter::FieldEnds(ends) => {
-                split_by_field_ends(ends, bytes, start, is_last_block, &mut self.fields)
-            }
+            Splitter::FieldEnds(ends, bytes_of) => split_by_field_ends(
+                ends,
+                *bytes_of,
+                bytes,
+                start,
+                is_last_block,
+                &mut self.fields,
+            ),
         };
         match split {
             Split::Whole { end, lines } => Some(Extent {
@@ -227,6 +234,14 @@ impl<'a> Records<'a> {
             && names.len() > 1
             && (0..names.len()).all(|index| record.bytes(index) == names[index].as_bytes())
     }
+}
+
+/// The encoding of `block`, if the widths count its bytes.
+fn counted_in_bytes(block: &Block, layout: &Layout) -> Option<Encoding> {
+    let of_block = block.start.and_then(|start| start.encoding);
+    let encoding = of_block.or(layout.encoding).unwrap_or(UTF_8);
+    let counts_bytes = layout.width_unit == WidthUnit::Bytes && encoding.has_two_units();
+    counts_bytes.then_some(encoding)
 }
 
 impl Extent {

@@ -4,6 +4,7 @@
 //! To run those too, set `LANDFALL_TEST_SQL_SERVER` and use `cargo test -- --include-ignored`.
 
 mod ahead;
+mod code_pages;
 mod commands;
 mod consent;
 mod console;

@@ -6,7 +6,7 @@ use crate::analysis::inference::digits_may_be_dates;
 use crate::convert::{Conventions, Evidence, SqlType, settle};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::source::{Kind, Layout, Pass, Record, Records, Source};
+use crate::source::{Encoding, Kind, Layout, Pass, Record, Records, Source, Verdict};
 
 /// How much a profile finds out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct FileProfile {
     /// Records of the wrong width, or with a bad quote. They are not profiled.
     pub malformed: u64,
     pub fields: Vec<Profile>,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 /// Reads all of `source`.
@@ -45,6 +45,13 @@ pub fn profile(
             sample.bytes = pass.consumed;
             sample.rows = whole.records;
         });
+    }
+    if let Some(Verdict::Settled(encoding)) = pass.verdict()
+        && pass.encoding() != Some(encoding)
+    {
+        let mut decoded_right = layout.clone();
+        decoded_right.encoding = Some(encoding);
+        return profile(source, &decoded_right, depth, progress);
     }
     whole.encoding = pass.encoding();
     whole.settle_conventions(layout);

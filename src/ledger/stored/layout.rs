@@ -1,12 +1,18 @@
 //! How a source was read, as a load's detail keeps it.
 
-use crate::source::{Delimited, Dialect, FieldEnd, Layout, Skip};
-use encoding_rs::Encoding;
+use crate::source::{CodePage, Delimited, Dialect, Encoding, FieldEnd, Layout, Skip, WidthUnit};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredLayout {
-    encoding: Option<&'static Encoding>,
+    encoding: Option<Encoding>,
+    /// Only where the text was read in a code page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    code_page: Option<StoredCodePage>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    widths_count_bytes: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    width_unit_is_stated: bool,
     dialect: StoredDialect,
     escape_is_stated: bool,
     head: Vec<(u64, StoredSkip)>,
@@ -53,11 +59,23 @@ enum StoredSkip {
     Control,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredCodePage {
+    NotNeeded,
+    Stated(Encoding),
+    Unstated,
+}
+
 impl From<Layout> for StoredLayout {
     fn from(layout: Layout) -> Self {
+        let is_in_code_page = layout.encoding.is_some_and(|one| !one.is_unicode());
         let head = layout.head.into_iter();
         Self {
             encoding: layout.encoding,
+            code_page: is_in_code_page.then(|| layout.code_page.into()),
+            widths_count_bytes: layout.width_unit == WidthUnit::Bytes,
+            width_unit_is_stated: layout.width_unit_is_stated,
             dialect: layout.dialect.into(),
             escape_is_stated: layout.escape_is_stated,
             head: head.map(|(line, skip)| (line, skip.into())).collect(),
@@ -77,6 +95,13 @@ impl From<StoredLayout> for Layout {
         let head = stored.head.into_iter();
         Self {
             encoding: stored.encoding,
+            code_page: stored.code_page.map(Into::into).unwrap_or_default(),
+            width_unit: if stored.widths_count_bytes {
+                WidthUnit::Bytes
+            } else {
+                WidthUnit::Characters
+            },
+            width_unit_is_stated: stored.width_unit_is_stated,
             dialect: stored.dialect.into(),
             escape_is_stated: stored.escape_is_stated,
             head: head.map(|(line, skip)| (line, skip.into())).collect(),
@@ -87,6 +112,26 @@ impl From<StoredLayout> for Layout {
             trailer: stored.trailer,
             notes: stored.notes,
             by_record: stored.by_record,
+        }
+    }
+}
+
+impl From<CodePage> for StoredCodePage {
+    fn from(code_page: CodePage) -> Self {
+        match code_page {
+            CodePage::NotNeeded => Self::NotNeeded,
+            CodePage::Stated(encoding) => Self::Stated(encoding),
+            CodePage::Unstated => Self::Unstated,
+        }
+    }
+}
+
+impl From<StoredCodePage> for CodePage {
+    fn from(stored: StoredCodePage) -> Self {
+        match stored {
+            StoredCodePage::NotNeeded => Self::NotNeeded,
+            StoredCodePage::Stated(encoding) => Self::Stated(encoding),
+            StoredCodePage::Unstated => Self::Unstated,
         }
     }
 }

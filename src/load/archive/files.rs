@@ -180,8 +180,8 @@ impl<'a> Archiver<'a> {
         let source = source_at(loads, wanted);
         let holds_it = |path: &PathBuf| {
             let found = Source {
-                path: path.clone(),
                 inside: source.inside.clone(),
+                ..Source::file(path)
             };
             path.exists() && found.hash().is_ok_and(|hash| hash == source.hash)
         };
@@ -229,7 +229,7 @@ impl<'a> Archiver<'a> {
             .map(|part| &source_at(loads, *part).inside)
             .collect();
         let entries = all_entries(&self.context.config, self.target)?;
-        let items = items_of_file(&entries, file);
+        let items = items_of_file(&self.context.config, &entries, file);
         Ok(items
             .iter()
             .any(|item| item.status != Status::Spare && !loaded.contains(&item.inside)))

@@ -75,8 +75,8 @@ impl<'a> RejectsWriter<'a> {
             _ => return Ok(()),
         };
         let found = Source {
-            path: file.to_owned(),
             inside: source.inside.clone(),
+            ..Source::file(file)
         };
         let mut new = NewFile::create(&path, file).map_err(failed)?;
         copy_records(&found, layout, part, rejected, |text| {

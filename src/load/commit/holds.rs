@@ -5,6 +5,7 @@ use super::position::{WaitsFor, commits_of_newer_data, first_load_of, position_b
 use crate::control::Several;
 use crate::error::Result;
 use crate::ledger::{Load, LoadSource, State};
+use crate::load::code_page;
 use crate::load::context::Context;
 use crate::load::inbox::timeline_of;
 use crate::load::policy::order::{self, Position};
@@ -45,6 +46,10 @@ pub(super) fn find_holds(
         holds.push(Hold::Outdated(format!(
             "{table} changed after the file was staged; stage it again"
         )));
+    }
+    if !code_page::still_applies(&context.config, entry, detail) {
+        let problem = "it was staged in a code page that code_page does not state; stage it again";
+        holds.push(Hold::Outdated(problem.into()));
     }
     holds.extend(parts_hold(context, target, pending)?);
     // In any other mode, a file that comes again takes the place of its own rows.

@@ -8,7 +8,7 @@ use crate::load::policy::order;
 use crate::plan::{Destination, Input, Plan};
 use crate::progress::Progress;
 use crate::source::detect::Detected;
-use crate::source::{Inside, Source};
+use crate::source::{Encoding, Inside, Source};
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ use std::sync::Arc;
 pub struct Item {
     pub file: Landed,
     pub inside: Option<Inside>,
+    /// The site's `code_page`.
+    pub code_page: Option<Encoding>,
     pub matched: Match,
     /// The load whose rejects these are.
     pub mends: Option<i64>,
@@ -63,6 +65,7 @@ impl Item {
         Source {
             path: self.file.path.clone(),
             inside: self.inside.clone(),
+            code_page: self.code_page,
         }
     }
 

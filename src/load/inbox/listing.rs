@@ -43,7 +43,7 @@ pub fn named(
     part: Option<&str>,
 ) -> Result<Vec<Item>> {
     let file = landing::named(config, path)?;
-    let mut items = items_of_file(entries, &file);
+    let mut items = items_of_file(config, entries, &file);
     for item in &mut items {
         item.is_named = true;
     }
@@ -90,8 +90,8 @@ pub fn entry_for(entries: &Entries, name: &str, inside: Option<&Inside>) -> Matc
     }
 }
 
-pub fn items_of_file(entries: &Entries, file: &Landed) -> Vec<Item> {
-    items_of_parts(entries, file, parts_of(file))
+pub fn items_of_file(config: &Config, entries: &Entries, file: &Landed) -> Vec<Item> {
+    items_of_parts(config, entries, file, parts_of(file))
 }
 
 /// `find_parts` is `parts_of`, or a cache of it.
@@ -120,7 +120,7 @@ pub(super) fn items_of_listing(
         } else {
             find_parts(file)
         };
-        for mut item in items_of_parts(entries, file, parts) {
+        for mut item in items_of_parts(config, entries, file, parts) {
             if let Some(wait) = wait_of(&item, is_young, entries, &listing.transfers) {
                 item.status = Status::Arriving(wait);
             }
@@ -148,7 +148,12 @@ pub(super) fn parts_of(file: &Landed) -> Result<Parts> {
     Ok(parts.into_iter().map(Some).collect())
 }
 
-fn items_of_parts(entries: &Entries, file: &Landed, parts: Result<Parts>) -> Vec<Item> {
+fn items_of_parts(
+    config: &Config,
+    entries: &Entries,
+    file: &Landed,
+    parts: Result<Parts>,
+) -> Vec<Item> {
     let (mends, name) = match names::rejects_of(&file.name) {
         Some((load, original)) => (Some(load), original),
         None => (None, file.name.clone()),
@@ -158,6 +163,7 @@ fn items_of_parts(entries: &Entries, file: &Landed, parts: Result<Parts>) -> Vec
         matched: entry_for(entries, &name, inside.as_ref()),
         mends: mends.or(mended_by_member(inside.as_ref())),
         inside,
+        code_page: config.code_page,
         status,
         is_named: false,
     };

@@ -18,6 +18,7 @@ pub fn source_of(config: &Config, source: &LoadSource) -> Source {
     Source {
         path,
         inside: source.inside.clone(),
+        code_page: config.code_page,
     }
 }
 
@@ -46,6 +47,7 @@ pub fn items_of(config: &Config, load: &Load) -> Result<Vec<Item>> {
                 problem: None,
             },
             inside: source.inside.clone(),
+            code_page: config.code_page,
             matched: Match::None,
             mends: load.mends,
             status: Status::Ready,

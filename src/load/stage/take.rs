@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::landing::Stamp;
 use crate::ledger::{Load, LoadSource, State, updates};
 use crate::load::claims::Claims;
+use crate::load::code_page;
 use crate::load::context::{Context, LEDGER_LOCK};
 use crate::load::destination::still_fits;
 use crate::load::entries::{entry_of, fingerprint};
@@ -110,8 +111,10 @@ pub(super) fn reusable<'a>(
         .any(|group| group.cause.is_found_by_database());
     let may_be_answered = detail.question.is_some()
         && (destination.settled != detail.conventions || config.date_order.is_some());
-    let fits = entry_of(&detail)
-        .is_ok_and(|entry| still_fits(destination.table.as_ref(), &entry, &detail));
+    let fits = entry_of(&detail).is_ok_and(|entry| {
+        still_fits(destination.table.as_ref(), &entry, &detail)
+            && code_page::still_applies(config, &entry, &detail)
+    });
     if !has_same_entry || !fits || has_database_errors || may_be_answered {
         return Ok(None);
     }

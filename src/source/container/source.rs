@@ -4,6 +4,7 @@ use super::expansion::Expansion;
 use super::file::{CountedFile, open_file, read_magic, unreadable};
 use super::{workbook, zip_file};
 use crate::error::{Result, refuse};
+use crate::source::encoding::Encoding;
 use crate::words::list;
 use flate2::read::MultiGzDecoder;
 use serde::Serialize;
@@ -22,6 +23,8 @@ const OFFICE_MAGIC: [u8; 2] = [0xD0, 0xCF];
 pub struct Source {
     pub path: PathBuf,
     pub inside: Option<Inside>,
+    /// The site's `code_page`, for an entry that states none.
+    pub code_page: Option<Encoding>,
 }
 
 /// A part of a zip or a workbook, by name.
@@ -43,6 +46,7 @@ impl Source {
         Self {
             path: path.into(),
             inside: None,
+            code_page: None,
         }
     }
 

@@ -1,13 +1,14 @@
 //! Puts each part of a detected layout into a finding for the operator.
 
 use super::dialect::Doubts;
-use super::finding::{Finding, Reason};
+use super::finding::{Certainty, Finding, Reason};
 use super::hints::Hints;
 use super::row::Row;
 use super::sample::Sample;
+use crate::source::code_page::{CodePage, Verdict};
+use crate::source::encoding::UTF_8;
 use crate::source::layout::Layout;
 use crate::words::plural;
-use encoding_rs::UTF_8;
 
 pub fn encoding(layout: &Layout, hints: &Hints, sample: &Sample) -> Finding {
     let reason = encoding_reason(layout, hints, sample);
@@ -65,13 +66,25 @@ fn encoding_reason(layout: &Layout, hints: &Hints, sample: &Sample) -> Reason {
     if hints.encoding.is_some() {
         return Reason::stated();
     }
-    match layout.encoding {
-        None if sample.is_whole_file() => Reason::proven("the file is plain ASCII"),
-        None => {
-            Reason::proven("plain ASCII so far; it is judged where the first other byte appears")
+    let Some(verdict) = sample.verdict() else {
+        if sample.is_whole_file() {
+            return Reason::proven("the file is plain ASCII");
         }
-        Some(found) if found == UTF_8 => Reason::proven("the bytes outside ASCII are valid UTF-8"),
-        Some(_) => Reason::guess("not UTF-8, and the bytes outside ASCII read best this way"),
+        return Reason::proven("plain ASCII so far; a load judges the rest");
+    };
+    // The guess itself is raised by a pass, which has seen all the bytes.
+    match (verdict, layout.code_page) {
+        (Verdict::Settled(found), _) if found == UTF_8 => {
+            Reason::proven("the bytes outside ASCII are UTF-8")
+        }
+        (Verdict::Settled(_), CodePage::Stated(_)) => {
+            Reason::new(Certainty::Stated, "not UTF-8, and code_page says so")
+        }
+        (Verdict::Settled(_), _) => Reason::proven("not UTF-8, and the detector agrees"),
+        (Verdict::Disputed { .. }, _) => {
+            Reason::guess("not UTF-8, and the detector doubts Windows-1252: set code_page")
+        }
+        (Verdict::Mixed { .. }, _) => Reason::guess("some of it is UTF-8, and some is not"),
     }
 }
 

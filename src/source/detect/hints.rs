@@ -1,15 +1,19 @@
 //! What detection may take as given.
 
 use crate::convert::SqlType;
-use crate::source::layout::FieldEnd;
+use crate::source::encoding::Encoding;
+use crate::source::layout::{FieldEnd, WidthUnit};
 use crate::words::name_key;
-use encoding_rs::Encoding;
 use std::collections::HashSet;
 
 /// What an entry states about a file, and what it expects of it. `None` leaves a part to detection.
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
+    pub code_page: Option<Encoding>,
+    pub width_unit: Option<WidthUnit>,
+    /// A file with nothing in it is a failed export.
+    pub needs_content: bool,
     pub delimiter: Option<String>,
     /// An empty one states that any line break ends a record.
     pub terminator: Option<String>,

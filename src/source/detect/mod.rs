@@ -1,10 +1,11 @@
 //! Finds a file's layout from a bounded sample, and says why it thinks so.
 //!
-//! `steps` runs the whole: `binary` refuses what is not text, `dialect` chooses how to split the
+//! `steps` runs the whole: `binary` and `documents` refuse what is no table, `dialect` chooses how to split the
 //! `sample` into rows, `header` finds the table among them, and `explain` reports the findings.
 
 mod binary;
 mod dialect;
+mod documents;
 mod explain;
 mod finding;
 mod header;

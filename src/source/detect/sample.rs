@@ -1,16 +1,20 @@
 //! The start of a file, which detection splits one way and another.
 
-use super::binary;
+use super::hints::Hints;
 use super::row::Row;
-use crate::error::Result;
+use super::{binary, documents};
+use crate::error::{Result, refuse};
 use crate::source::blocks::{Block, Blocks, Position};
+use crate::source::code_page::{CodePage, Verdict};
 use crate::source::container::Source;
-use crate::source::layout::{Layout, Skip};
+use crate::source::encoding::{Encoding, UTF_8, WINDOWS_1252};
+use crate::source::layout::{Layout, Skip, WidthUnit};
 use crate::source::lines::{count_lines, line_end, next_line_start};
 use crate::source::record::Kind;
 use crate::source::records::Records;
 use crate::source::split::Terminator;
-use encoding_rs::{Encoding, UTF_8};
+use crate::source::widths::{self, Lengths};
+use crate::words::name_key;
 
 /// The sample grows by blocks of this size, until it has enough lines or enough bytes.
 const BLOCK_SIZE: usize = 48 << 10;
@@ -37,20 +41,42 @@ pub struct RowLimit {
 }
 
 impl Sample {
-    /// Reads the start of a source, and refuses one that is not text.
-    pub fn read(
-        source: &Source,
-        stated_encoding: Option<&'static Encoding>,
-        terminator: Option<&str>,
-    ) -> Result<Self> {
-        let encoding = if source.is_sheet() {
-            Some(UTF_8)
-        } else {
-            stated_encoding
+    /// Reads the start of a source, and refuses one that is no table.
+    pub fn read(source: &Source, hints: &Hints) -> Result<Self> {
+        if source.is_sheet() {
+            return Self::read_as(source, hints, Some(UTF_8), CodePage::NotNeeded);
+        }
+        let code_page = match hints.encoding {
+            Some(_) => CodePage::NotNeeded,
+            None => CodePage::new(hints.code_page.or(source.code_page)),
         };
+        let mut sample = Self::read_as(source, hints, hints.encoding, code_page)?;
+
+        // Until the operator has been asked, the entry's names should be found if they are there.
+        if let Some(Verdict::Disputed { .. }) = sample.verdict() {
+            let western = Self::read_as(source, hints, Some(WINDOWS_1252), code_page)?;
+            if western.count_names(hints) > sample.count_names(hints) {
+                sample = western;
+            }
+        }
+
+        if hints.needs_content && sample.is_whole_file() && sample.filled_lines().next().is_none() {
+            refuse!("is empty, without even a header; allow_empty = true allows that");
+        }
+        documents::refuse_unless_table(sample.text(), hints)?;
+        Ok(sample)
+    }
+
+    fn read_as(
+        source: &Source,
+        hints: &Hints,
+        encoding: Option<Encoding>,
+        code_page: CodePage,
+    ) -> Result<Self> {
         let mut blocks = Blocks::open(source, Position::start(encoding), None)?;
         blocks.set_block_size(BLOCK_SIZE);
-        blocks.set_terminator(terminator.filter(|text| !text.is_empty()));
+        blocks.set_code_page(code_page);
+        blocks.set_terminator(hints.terminator.as_deref().filter(|text| !text.is_empty()));
         binary::refuse_unless_text(blocks.peek()?, encoding)?;
 
         let block = Block {
@@ -70,8 +96,32 @@ impl Sample {
         Ok(sample)
     }
 
-    pub fn encoding(&self) -> Option<&'static Encoding> {
+    pub fn encoding(&self) -> Option<Encoding> {
         self.blocks.encoding()
+    }
+
+    pub fn code_page(&self) -> CodePage {
+        self.blocks.code_page()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.blocks.verdict()
+    }
+
+    /// The encoding, if the lines are padded to a number of its bytes.
+    pub fn padded_in_bytes_of(&self) -> Option<Encoding> {
+        let encoding = self.encoding()?;
+        let is_padded =
+            encoding.has_two_units() && Lengths::are_even_in_bytes(self.filled_lines(), encoding);
+        is_padded.then_some(encoding)
+    }
+
+    /// What the widths of `layout` count, if the records here prove it.
+    pub fn width_unit(&self, layout: &Layout) -> Option<WidthUnit> {
+        if !widths::unit_is_open(layout) {
+            return None;
+        }
+        Lengths::of_records(&mut Records::new(&self.block, layout), layout).unit(layout)
     }
 
     pub fn has_byte_order_mark(&self) -> bool {
@@ -157,6 +207,13 @@ impl Sample {
             rows.push(row);
         }
         rows
+    }
+
+    /// How many of the entry's names stand anywhere in the text.
+    fn count_names(&self, hints: &Hints) -> usize {
+        let text = name_key(&String::from_utf8_lossy(self.text()));
+        let is_there = |name: &&String| !name.is_ascii() && text.contains(name.as_str());
+        hints.names.iter().filter(is_there).count()
     }
 
     fn fill(&mut self) -> Result<()> {

@@ -41,9 +41,12 @@ impl Detected {
 }
 
 pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
-    let mut sample = Sample::read(source, hints.encoding, hints.terminator.as_deref())?;
+    let mut sample = Sample::read(source, hints)?;
     let mut layout = Layout {
         encoding: sample.encoding(),
+        code_page: sample.code_page(),
+        width_unit: hints.width_unit.unwrap_or_default(),
+        width_unit_is_stated: hints.width_unit.is_some(),
         escape_is_stated: hints.escape.is_some(),
         skip_footer: hints.skip_footer.unwrap_or(0),
         trailer: hints.trailing_control_record,
@@ -72,6 +75,9 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
 
     let choice = dialect::choose(&sample, hints, announced);
     layout.dialect = choice.dialect;
+    if let Some(unit) = sample.width_unit(&layout) {
+        layout.width_unit = unit;
+    }
 
     let rows = rows_to_judge(&sample, hints, &layout);
     let header_reason = header::find_table(&rows, hints, &mut layout)?;

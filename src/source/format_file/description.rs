@@ -5,16 +5,15 @@ use super::field::{CharWidth, Field};
 use super::{from_source, write};
 use crate::error::Result;
 use crate::source::container::Source;
-use crate::source::encoding::is_utf16;
+use crate::source::encoding::{Encoding, UTF_16LE};
 use crate::source::layout::{FieldEnd, Layout};
-use encoding_rs::{Encoding, UTF_16LE};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FormatFile {
     /// One for each field of a record.
     pub ends: Vec<FieldEnd>,
     /// UTF-16, or `None`: a format file names no other encoding.
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
     /// In the table's order.
     pub columns: Vec<FormatColumn>,
 }
@@ -32,7 +31,7 @@ impl FormatFile {
         }
         Ok(Self {
             ends: fields.ends,
-            encoding: layout.encoding.filter(|encoding| is_utf16(encoding)),
+            encoding: layout.encoding.filter(|encoding| encoding.is_utf16()),
             columns,
         })
     }

@@ -1,15 +1,18 @@
 //! Splits a record by the width or the terminator of each field.
 
 use super::fields::{Fields, Split};
+use crate::source::encoding::Encoding;
 use crate::source::layout::FieldEnd;
 use crate::source::limits::MAX_RECORD;
 use crate::source::lines::{after_break, count_lines, is_line_end, line_end};
 
 /// Splits the record that starts at `start` into `fields`.
 ///
-/// What a short line lacks is left out, and what a long one has over is one more field.
+/// What a short line lacks is left out, and what a long one has over is one more field. Widths
+/// count the bytes that the text has in `bytes_of`, or without that its characters.
 pub fn split_by_field_ends(
     ends: &[FieldEnd],
+    bytes_of: Option<Encoding>,
     text: &[u8],
     start: usize,
     is_last_block: bool,
@@ -20,17 +23,18 @@ pub fn split_by_field_ends(
     }
     let mut cursor = Cursor {
         ends,
+        bytes_of,
         text,
         is_last_block,
         start,
         at: start,
         end_of_line: fields.lookahead.end_of_line,
     };
-    let by_bytes = widths_count_bytes(ends, cursor.rest_of_line());
+    let is_plain = is_plain_fixed_width(ends, cursor.rest_of_line());
 
     for (index, end) in ends.iter().enumerate() {
         let step = match end {
-            FieldEnd::Width(width) => cursor.fixed_field(*width, by_bytes, fields),
+            FieldEnd::Width(width) => cursor.fixed_field(*width, is_plain, fields),
             FieldEnd::Terminator(terminator) => cursor.terminated_field(index, terminator, fields),
         };
         match step {
@@ -52,6 +56,7 @@ pub fn split_by_field_ends(
 /// How far the splitting of one record has come.
 struct Cursor<'a> {
     ends: &'a [FieldEnd],
+    bytes_of: Option<Encoding>,
     text: &'a [u8],
     is_last_block: bool,
     /// Where the record starts.
@@ -85,15 +90,17 @@ impl<'a> Cursor<'a> {
 
     /// Reads a field of a fixed width, without its padding.
     #[inline(always)]
-    fn fixed_field(&mut self, width: usize, by_bytes: bool, fields: &mut Fields) -> Step {
+    fn fixed_field(&mut self, width: usize, is_plain: bool, fields: &mut Fields) -> Step {
         let rest = self.rest_of_line();
-        let length = if by_bytes {
+        let length = if is_plain {
             rest.len().min(width)
+        } else if let Some(encoding) = self.bytes_of {
+            length_of_stored_bytes(rest, width, encoding)
         } else {
             length_of_characters(rest, width)
         };
         let cell = &rest[..length];
-        if by_bytes && is_cut_number(cell, width) {
+        if is_plain && is_cut_number(cell, width) {
             return Step::LineIsShort;
         }
         let padding = cell.len() - cell.trim_ascii_start().len();
@@ -204,12 +211,25 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Some writers pad to a number of bytes, others to a number of characters.
+/// In ASCII, bytes and characters are the same.
 #[inline(always)]
-fn widths_count_bytes(ends: &[FieldEnd], line: &[u8]) -> bool {
-    let total_width: usize = ends.iter().map(|end| end.width().unwrap_or(0)).sum();
-    let only_widths = ends.iter().all(|end| end.width().is_some());
-    only_widths && (line.len() == total_width || line.is_ascii())
+fn is_plain_fixed_width(ends: &[FieldEnd], line: &[u8]) -> bool {
+    ends.iter().all(|end| end.width().is_some()) && line.is_ascii()
+}
+
+/// How much of `text` had `bytes` bytes in the file. A character on the border is cut in two, so
+/// that its record is rejected.
+fn length_of_stored_bytes(text: &[u8], mut bytes: usize, encoding: Encoding) -> usize {
+    let mut at = 0;
+    while bytes > 0 && at < text.len() {
+        let (length, stored) = encoding.first_character(&text[at..]);
+        if stored > bytes {
+            return at + 1;
+        }
+        at += length;
+        bytes -= stored;
+    }
+    at
 }
 
 /// How many bytes the first `characters` characters of UTF-8 take.

@@ -2,9 +2,9 @@
 
 use super::support::{ONE_BLOCK, TestFile, delimited, owned_records};
 use crate::source::detect::{Hints, detect};
+use crate::source::encoding::{Encoding, UTF_8};
 use crate::source::lines::count_lines;
 use crate::source::{Layout, Records, encoding};
-use encoding_rs::{Encoding, UTF_8};
 use proptest::prelude::*;
 use std::ops::Range;
 

@@ -1,6 +1,7 @@
 //! Finds fixed widths from the blank gutters that run down the sample.
 
 use crate::source::detect::sample::Sample;
+use crate::source::encoding::Encoding;
 use std::ops::Range;
 
 /// Gutters are looked for in so many lines, and so many characters of each.
@@ -13,10 +14,11 @@ type Line = Vec<char>;
 ///
 /// Where spaces as delimiters would do as well, only lines of equal length count as laid out.
 pub fn fixed_widths(sample: &Sample, spaces_split_evenly: bool) -> Option<Vec<usize>> {
+    let bytes_of = sample.padded_in_bytes_of();
     let lines: Vec<Line> = sample
         .filled_lines()
         .take(LINES_SEARCHED)
-        .map(characters)
+        .map(|line| positions(line, bytes_of))
         .collect();
     if lines.len() < 2 || !is_mostly_padded(&lines) {
         return None;
@@ -99,9 +101,19 @@ fn stripes(lines: &[Line], length: usize) -> Vec<Stripe> {
     stripes
 }
 
-fn characters(line: &[u8]) -> Line {
-    let line = String::from_utf8_lossy(line);
-    line.chars().take(CHARACTERS_SEARCHED).collect()
+/// The character at each position. With `bytes_of`, it has a position for each of its bytes there.
+fn positions(line: &[u8], bytes_of: Option<Encoding>) -> Line {
+    let mut positions = Vec::new();
+    for character in String::from_utf8_lossy(line)
+        .chars()
+        .take(CHARACTERS_SEARCHED)
+    {
+        let mut buffer = [0; 4];
+        let text = character.encode_utf8(&mut buffer).as_bytes();
+        let width = bytes_of.map_or(1, |encoding| encoding.first_character(text).1);
+        positions.extend(std::iter::repeat_n(character, width));
+    }
+    positions
 }
 
 /// Whether most lines have two spaces in a row.

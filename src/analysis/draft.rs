@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// Drafts an entry that loads `source`.
 ///
 /// `start` holds whatever the operator has already said about the file, and all of that but its
-/// columns and sheet is kept. `others` are the entries that exist.
+/// columns is kept. `others` are the entries that exist.
 pub fn draft(
     source: &Source,
     start: &Entry,
@@ -30,12 +30,11 @@ pub fn draft(
         refuse!("it is empty, so there is nothing to draft an entry from");
     }
     refuse_names_in_doubt(source, &entry, &layout)?;
-    let profile = profile(source, &layout, Depth::Types, progress)?;
 
     let (mut table, pattern) = names::infer(&file_name(source));
-    entry.sheet = sheet_among_several(source);
-    if let Some(sheet) = &entry.sheet {
-        table = format!("{table}_{}", plain_name(sheet));
+    if let Some(sheet) = sheet_among_several(source) {
+        table = format!("{table}_{}", plain_name(&sheet));
+        entry.sheet.get_or_insert(sheet);
     }
     if entry.table.is_empty() {
         entry.table = free_table(&table, &pattern, others);
@@ -46,9 +45,32 @@ pub fn draft(
     if entry.header.is_none() && !layout.has_header {
         entry.header = Some(false);
     }
-    entry.columns = columns(&layout, &profile);
     entry.origin = Origin::Draft;
+
+    let stated = entry.conventions();
+    let columns_under = |layout: &Layout| {
+        let profile = profile(source, layout, stated, Depth::Types, progress)?;
+        Ok(columns(layout, &profile))
+    };
+    entry.columns = columns_under(&layout)?;
+
+    // Names and types guide detection, so a load may not find the layout that they came from.
+    let as_loaded = detect(source, &hints(&entry))?.layout;
+    if as_loaded.names != layout.names || as_loaded.head_lines() != layout.head_lines() {
+        state_layout(&mut entry, &layout);
+    } else if as_loaded.dialect != layout.dialect {
+        entry.columns = columns_under(&as_loaded)?;
+    }
     Ok(entry)
+}
+
+/// Makes `entry` say where the table starts and how its rows are split.
+fn state_layout(entry: &mut Entry, layout: &Layout) {
+    entry.header = Some(layout.has_header);
+    entry.skip_lines = layout.last_title_line().or(entry.skip_lines);
+    if let Some(delimited) = layout.dialect.delimited() {
+        entry.delimiter = Some(delimited.delimiter.clone());
+    }
 }
 
 /// A column for each field of the file.

@@ -70,6 +70,41 @@ fn codes_that_look_like_numbers_or_dates_stay_text() {
 }
 
 #[test]
+fn a_column_stays_text_if_a_type_would_lose_something() {
+    let cases: [&[&str]; 12] = [
+        &["250.1", "401.9", "250.10"],
+        &["3", "3.0"],
+        &["482913", "71375e1"],
+        &["18", "65+"],
+        &["NO", "NO"],
+        &["yes", "no", "n/a"],
+        &["CAD100", "CAD200"],
+        &["$5", "£5"],
+        &["7", "Na"],
+        &["4711-10-12"],
+        &["19/07/2031", "07/19/2031"],
+        &["1.23E+12", "1234567890123"],
+    ];
+    for cells in cases {
+        check_type(cells, "nvarchar(20)");
+    }
+    check_type(&["192.168.100.200"], "nvarchar(50)");
+    check_type(&["+1.555.123.456"], "nvarchar(50)");
+    check_type(&["2031-07-19 08:00", "2031-07-19 08:00Z"], "nvarchar(50)");
+}
+
+#[test]
+fn prices_are_numbers_however_they_are_padded() {
+    check_type(&["5.00", "7.5", "10.25", "0", "0.00"], "decimal(12,2)");
+}
+
+#[test]
+fn a_column_named_as_a_code_is_not_drafted_as_short_dates() {
+    let entry = drafted("id,sort_code\n1,20-11-45\n2,30-12-74\n");
+    assert!(entry.columns[1].sql_type.is_text());
+}
+
+#[test]
 fn a_word_for_null_does_not_make_a_column_text() {
     check_type(&["5", "NA"], "int");
 }

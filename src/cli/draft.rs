@@ -3,10 +3,18 @@
 use super::args::OneFile;
 use super::invocation::Invocation;
 use super::selection;
-use crate::analysis::draft::draft;
 use crate::control::{self, Entries, Entry, edit};
 use crate::error::{Error, Result, refuse};
-use crate::load::{self, Item};
+use crate::load::{self, Drafted, Item};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct AsJson<'a> {
+    #[serde(flatten)]
+    entry: &'a Entry,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<String>,
+}
 
 pub(super) fn run(call: &mut Invocation, file: &OneFile, save: bool) -> Result<()> {
     if save && call.config.read_only {
@@ -14,17 +22,24 @@ pub(super) fn run(call: &mut Invocation, file: &OneFile, save: bool) -> Result<(
     }
     let entries = load::file_entries(&call.config)?;
     let item = selection::one_item(&call.config, &entries, file)?;
-    let entry =
+    let drafted =
         draft_for(call, &entries, &item, save).map_err(|error| error.about(&item.label()))?;
     call.out.hide_progress();
+    let advice = drafted.advice();
     if call.out.json {
-        call.out.object(&entry)
-    } else {
-        call.out.lines(&edit::text_of(&entry))
+        return call.out.object(&AsJson {
+            entry: &drafted.entry,
+            question: advice,
+        });
     }
+    if let Some(advice) = advice {
+        call.out
+            .line(&format!("# This draft rests on a guess: {advice}"))?;
+    }
+    call.out.lines(&edit::text_of(&drafted.entry))
 }
 
-fn draft_for(call: &Invocation, entries: &Entries, item: &Item, save: bool) -> Result<Entry> {
+fn draft_for(call: &Invocation, entries: &Entries, item: &Item, save: bool) -> Result<Drafted> {
     if save && let Some(entry) = item.entry() {
         refuse!(
             "entry {} already matches it; nothing was saved",
@@ -33,14 +48,14 @@ fn draft_for(call: &Invocation, entries: &Entries, item: &Item, save: bool) -> R
     }
     call.progress
         .start(&item.label(), "drafting", item.file.stamp.size);
-    let entry = draft(
-        &item.source(),
-        &Entry::default(),
-        entries.all(),
-        &call.progress,
-    )?;
-    if save {
-        return control::file::save(&call.config.control, None, &entry);
+    let start = load::start_of_draft(item).cloned().unwrap_or_default();
+    let drafted = load::draft(item, &start, entries.all(), &call.progress)?;
+    if !save {
+        return Ok(drafted);
     }
-    Ok(entry)
+    let entry = control::file::save(&call.config.control, None, &drafted.into_certain()?)?;
+    Ok(Drafted {
+        entry,
+        question: None,
+    })
 }

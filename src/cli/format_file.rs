@@ -47,7 +47,13 @@ fn entry_for(call: &Invocation, item: &Item, layout: &Layout) -> Result<Entry> {
     {
         return Ok(Entry::clone(entry));
     }
-    let profile = analysis::profile(&item.source(), layout, Depth::Types, &call.progress)?;
+    let profile = analysis::profile(
+        &item.source(),
+        layout,
+        item.stated_conventions(),
+        Depth::Types,
+        &call.progress,
+    )?;
     Ok(Entry {
         columns: draft::columns(layout, &profile),
         ..Entry::default()

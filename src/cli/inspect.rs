@@ -21,6 +21,7 @@ pub(super) fn run(call: &mut Invocation, file: &OneFile) -> Result<()> {
     let profile = analysis::profile(
         &item.source(),
         &detected.layout,
+        item.stated_conventions(),
         Depth::Values,
         &call.progress,
     );

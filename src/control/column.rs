@@ -31,6 +31,9 @@ pub struct Column {
     /// Replaces the usual spellings of NULL.
     pub nulls: Option<Vec<String>>,
     pub format: Option<String>,
+    pub years_from: Option<u16>,
+    #[serde(default)]
+    pub mixed_currencies: bool,
     #[serde(default)]
     pub round: bool,
     #[serde(default)]
@@ -68,6 +71,8 @@ impl Column {
             optional: false,
             nulls: None,
             format: None,
+            years_from: None,
+            mixed_currencies: false,
             round: false,
             trim: false,
             width: None,
@@ -137,6 +142,8 @@ impl Column {
             round: self.round,
             trim: self.trim,
             charset,
+            years_from: self.years_from,
+            mixed_currencies: self.mixed_currencies,
         }
     }
 

@@ -53,6 +53,8 @@ pub struct Entry {
     pub format_file: Option<PathBuf>,
     pub date_order: Option<DateOrder>,
     pub decimal_mark: Option<DecimalMark>,
+    pub years_from: Option<u16>,
+    pub mixed_currencies: bool,
 
     // How far a file may differ from the entry, and from its own control record.
     pub max_missing_columns: usize,

@@ -6,7 +6,7 @@ pub type Described = (&'static str, &'static str, &'static [&'static str]);
 const FLAG: &[&str] = &["true", "false"];
 
 #[rustfmt::skip]
-pub(super) const ALL: [Described; 37] = [
+pub(super) const ALL: [Described; 39] = [
     ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
     ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
     ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
@@ -19,6 +19,8 @@ pub(super) const ALL: [Described; 37] = [
     ("skip_footer", "How many records stand below the table", &[]),
     ("date_order", "Day or month first", &["dmy", "mdy", "ymd"]),
     ("decimal_mark", "A decimal dot or comma", &[".", ","]),
+    ("years_from", "The first of the years that two digits mean", &["1930", "1950", "2000"]),
+    ("mixed_currencies", "Whether a column may mix currencies", FLAG),
     ("table", "The destination, created when missing", &[]),
     ("match", "The pattern of the files' names", &[]),
     ("name", "What the entry is called, if not as its table", &[]),

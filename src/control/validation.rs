@@ -98,6 +98,12 @@ fn check_reading(entry: &Entry) -> Result<(), Flaw> {
     {
         return flaw("code_page", problem);
     }
+    let of_columns = entry.columns.iter().filter_map(|column| column.years_from);
+    for year in of_columns.chain(entry.years_from) {
+        if !(1000..=9900).contains(&year) {
+            return flaw("years_from", "years_from is a year from 1000 to 9900");
+        }
+    }
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! Values that can be read in two ways, and the question that they raise.
 
 use super::conventions::{DateOrder, DecimalMark};
-use super::{moment, number};
+use super::moment::{self, USUAL_YEARS_FROM};
+use super::number;
 use crate::question::{Answer, Question, Reading};
 use serde::Deserialize;
 
@@ -20,11 +21,23 @@ pub enum Topic {
     /// A date order too, where a two-digit year might come first.
     YearPlace,
     DecimalMark,
+    /// The examples prove another order than the settled one.
+    OtherDateOrder,
+    /// The examples prove another mark than the settled one.
+    OtherDecimalMark,
+    /// A two-digit year lands far ahead, in `year`.
+    Century {
+        year: i32,
+        this_year: i32,
+    },
+    /// The examples are in different currencies.
+    Currencies,
 }
 
 impl Ambiguity {
     pub fn question(&self) -> Question {
         let example = self.examples.first().map_or("", String::as_str);
+        let column = &self.column;
         let (doubt, answers) = match self.topic {
             Topic::DateOrder => (
                 "could be day first or month first",
@@ -41,19 +54,65 @@ impl Ambiguity {
                     as_date(example, DateOrder::Mdy),
                 ],
             ),
-            Topic::DecimalMark => (
-                "could have decimals or thousands",
+            Topic::OtherDateOrder => (
+                "does not fit the date order that was settled",
                 vec![
-                    as_number(example, DecimalMark::Dot),
-                    as_number(example, DecimalMark::Comma),
+                    as_date(example, DateOrder::Dmy),
+                    as_date(example, DateOrder::Mdy),
                 ],
             ),
+            Topic::DecimalMark => ("could have decimals or thousands", as_numbers(example)),
+            Topic::OtherDecimalMark => (
+                "does not fit the decimal mark that was settled",
+                as_numbers(example),
+            ),
+            Topic::Century { year, this_year } => (
+                "could be in this century or the last",
+                in_either_century(column, year, this_year),
+            ),
+            Topic::Currencies => return self.currency_question(),
         };
         Question {
-            doubt: format!("{example} in {} {doubt}", self.column),
+            doubt: format!("{example} in {column} {doubt}"),
             answers,
         }
     }
+
+    fn currency_question(&self) -> Question {
+        let column = &self.column;
+        let as_text = Answer {
+            reading: Reading::new("Keep them as text", "type", "nvarchar(50)").of_column(column),
+            shows: "the column keeps them as written".to_owned(),
+        };
+        let as_numbers = Answer {
+            reading: Reading::new("Drop the currencies", "mixed_currencies", true)
+                .of_column(column),
+            shows: "only the numbers are loaded".to_owned(),
+        };
+        let amounts = self.examples.join(" and ");
+        Question {
+            doubt: format!("{amounts} in {column} are in different currencies"),
+            answers: vec![as_text, as_numbers],
+        }
+    }
+}
+
+fn in_either_century(column: &str, year: i32, this_year: i32) -> Vec<Answer> {
+    let answer = |meaning: &str, years_from: i32, year: i32| Answer {
+        reading: Reading::new(meaning, "years_from", years_from).of_column(column),
+        shows: format!("in {year}"),
+    };
+    vec![
+        answer("No year is ahead", this_year - 99, year - 100),
+        answer("Years may be far ahead", USUAL_YEARS_FROM.into(), year),
+    ]
+}
+
+fn as_numbers(text: &str) -> Vec<Answer> {
+    vec![
+        as_number(text, DecimalMark::Dot),
+        as_number(text, DecimalMark::Comma),
+    ]
 }
 
 fn as_date(text: &str, order: DateOrder) -> Answer {

@@ -1,5 +1,6 @@
 //! The two habits that differ between senders: the order of day and month, and the decimal mark.
 
+use super::types::SqlType;
 use serde::{Deserialize, Serialize};
 
 /// How one column is read. `None` means that nothing has decided it yet.
@@ -16,6 +17,28 @@ impl Conventions {
             date_order: self.date_order.or(other.date_order),
             decimal_mark: self.decimal_mark.or(other.decimal_mark),
         }
+    }
+
+    /// As much as has a bearing on values of this type.
+    pub fn for_type(mut self, sql_type: SqlType) -> Self {
+        if !sql_type.is_moment() {
+            self.date_order = None;
+        }
+        if !sql_type.is_number() {
+            self.decimal_mark = None;
+        }
+        self
+    }
+
+    /// Leaves undecided whatever `other` decides in the same way.
+    pub(super) fn without(mut self, other: Self) -> Self {
+        if self.date_order == other.date_order {
+            self.date_order = None;
+        }
+        if self.decimal_mark == other.decimal_mark {
+            self.decimal_mark = None;
+        }
+        self
     }
 }
 

@@ -8,7 +8,7 @@ use super::charset::Charset;
 use super::conventions::{Conventions, DateOrder, DecimalMark};
 use super::evidence::Evidence;
 use super::literals::{read_bit, read_guid, read_hex};
-use super::moment::{self, Moment};
+use super::moment::{self, Moment, USUAL_YEARS_FROM};
 use super::number::{self, Number};
 use super::types::{ExactRange, Length, SqlType};
 use super::value::Value;
@@ -27,6 +27,10 @@ pub struct Rules {
     /// Text loses the spaces around it. Other types always do.
     pub trim: bool,
     pub charset: Charset,
+    /// The first of the hundred years that two digits mean.
+    pub years_from: Option<u16>,
+    /// Amounts may be in several currencies, although the signs are dropped.
+    pub mixed_currencies: bool,
 }
 
 /// Takes a converted value.
@@ -240,7 +244,9 @@ impl Converter {
     fn read_plain_number(&self, text: &str, evidence: &mut Evidence) -> Option<Number> {
         let number = number::read_plain(text, self.decimal_mark)?;
         let decimals = -number.exponent;
-        if decimals != 0 {
+        if decimals == 0 {
+            evidence.see_whole_number(number);
+        } else {
             evidence.see_plain_number(text, decimals, self.decimal_mark);
         }
         Some(number)
@@ -249,7 +255,16 @@ impl Converter {
     #[inline(never)]
     fn read_decorated_number(&self, text: &str, evidence: &mut Evidence) -> Result<Number, Cause> {
         evidence.see_number(text);
-        number::read_decorated(text, self.decimal_mark).ok_or(Cause::NotNumber)
+        let Some(amount) = number::read_decorated(text, self.decimal_mark) else {
+            evidence.see_unread_number(text);
+            return Err(Cause::NotNumber);
+        };
+        if let Some(currency) = amount.currency
+            && !self.rules.mixed_currencies
+        {
+            evidence.see_currency(currency, text);
+        }
+        Ok(amount.number)
     }
 
     #[inline(always)]
@@ -274,9 +289,11 @@ impl Converter {
     /// A date or time by the column's pattern, or in any spelling but the short ISO ones.
     #[inline(never)]
     fn read_other_moment(&self, text: &str, evidence: &mut Evidence) -> Result<Moment, Cause> {
+        let years_from = self.rules.years_from.unwrap_or(USUAL_YEARS_FROM);
         let parts = match &self.pattern {
-            Some(pattern) => moment::read_by_pattern(text, pattern),
-            None => moment::read_spelled(text, self.date_order),
+            Some(pattern) => moment::read_by_pattern(text, pattern, years_from),
+            None => moment::read_spelled(text, self.date_order)
+                .and_then(|parts| parts.with_years_from(years_from)),
         };
         let Some(parts) = parts else {
             if self.pattern.is_none() {
@@ -284,10 +301,14 @@ impl Converter {
             }
             return Err(Cause::NotDate);
         };
-        if parts.depends_on_order
+        if parts.depends_on_order {
+            evidence.see_read_date(text, &parts, self.date_order);
+        }
+        if parts.has_short_year
+            && self.rules.years_from.is_none()
             && let Some(date) = parts.date
         {
-            evidence.see_read_date(text, date, self.date_order);
+            evidence.see_guessed_century(text, date);
         }
         parts.fit(self.sql_type, self.rules.round)
     }

@@ -7,6 +7,7 @@ mod conventions;
 mod converter;
 mod declaration;
 mod evidence;
+mod examples;
 mod literals;
 pub mod moment;
 pub mod number;
@@ -14,6 +15,7 @@ pub mod number;
 mod settle;
 mod types;
 mod value;
+mod year_place;
 
 pub use ambiguity::{Ambiguity, Topic};
 pub use cause::Cause;
@@ -24,7 +26,7 @@ pub use evidence::Evidence;
 pub use literals::read_guid;
 pub use moment::Moment;
 
-pub use settle::settle;
+pub use settle::{Delimiter, Given, Observed, Verdict, settle};
 pub use types::{Length, SqlType};
 pub use value::Value;
 

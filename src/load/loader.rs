@@ -240,14 +240,14 @@ impl Loader {
         Runner::new(&self.context, &mut *self.target, tell).finish_earlier_runs()
     }
 
-    /// Drafts and saves entries for the `items` that have none. Returns why it could not, for
-    /// each file that is left without one.
+    /// Drafts and saves entries for the `items` that have none, or one with neither columns nor a
+    /// table. Returns why it could not, for each file that is left so.
     pub fn draft_unmatched(
-        &self,
+        &mut self,
         entries: &Entries,
         items: &[Item],
     ) -> Result<HashMap<Source, String>> {
-        drafts::draft_unmatched(&self.context.config, entries, items, &self.context.progress)
+        drafts::draft_unmatched(&self.context, &mut *self.target, entries, items)
     }
 
     /// Loads `chosen`. `waiting` is the whole landing folder, where their other parts may be.

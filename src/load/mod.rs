@@ -28,6 +28,7 @@ pub use crate::target::{
 };
 pub use commit::{Goal, Review, Undone};
 pub use destination::{unknown_destination, widening};
+pub use drafts::{Drafted, draft, start_of_draft};
 pub use entries::{file_entries, fingerprint, refuse_slips};
 pub use inbox::{
     Assessment, FileState, Folder, Item, Look, Status, Wait, assess, is_source_of, items_of, list,

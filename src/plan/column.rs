@@ -4,7 +4,9 @@ use super::batch::Form;
 use super::fit::Fit;
 use super::table::StagedColumn;
 use crate::control::CellSource;
-use crate::convert::{Cause, Conventions, Converter, Evidence, Sink, SqlType, Value};
+use crate::convert::{
+    Cause, Conventions, Converter, Evidence, Given, Sink, SqlType, Value, Verdict,
+};
 
 #[derive(Debug, Clone)]
 pub struct Planned {
@@ -14,8 +16,10 @@ pub struct Planned {
     pub converter: Converter,
     /// The date order and decimal mark that it is read by.
     pub conventions: Conventions,
-    /// Those of them that were stated or settled before this file, and which its values cannot change.
-    pub(super) given: Conventions,
+    /// Those of them that are stated, or proven by this file. Later files may rely on these.
+    pub certain: Conventions,
+    /// Those that were stated or settled before this file, and which its values cannot change.
+    pub(super) given: Given,
     /// `None` where the destination takes whatever the converter gives.
     pub(super) fit: Option<Fit>,
     pub(super) form: Form,
@@ -64,10 +68,11 @@ impl Planned {
         (cause, self.staged.sql_type)
     }
 
-    /// Reads by `conventions` from here on. Says whether any cell may read differently for it.
-    pub(super) fn follow(&mut self, conventions: Conventions) -> bool {
-        self.conventions = conventions;
-        self.converter.follow(conventions)
+    /// Reads by `verdict` from here on. Says whether any cell may read differently for it.
+    pub(super) fn follow(&mut self, verdict: Verdict) -> bool {
+        self.conventions = verdict.read_by;
+        self.certain = verdict.certain;
+        self.converter.follow(verdict.read_by)
     }
 }
 

@@ -47,6 +47,18 @@ impl Destination {
         entry
     }
 
+    /// What the site and the entry's earlier loads have settled for a column. Where they disagree,
+    /// neither counts.
+    pub(super) fn settled_for(&self, column: &str) -> Conventions {
+        let settled = self.settled.get(&column.to_lowercase());
+        let mut settled = settled.copied().unwrap_or_default();
+        settled.date_order = match (settled.date_order, self.date_order) {
+            (Some(of_loads), Some(of_site)) if of_loads != of_site => None,
+            (of_loads, of_site) => of_loads.or(of_site),
+        };
+        settled
+    }
+
     /// A file with another delimiter was saved under other regional settings, so its decimal mark
     /// is open again.
     pub fn for_layout(&self, layout: &Layout) -> Self {

@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use crate::control::Entry;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::question::{Answer, Guess, Question, Reading};
 use crate::source::{Kind, Layout, Pass, Records};
@@ -24,25 +24,6 @@ pub fn first_question<'a>(
         }
     }
     Ok(None)
-}
-
-/// Refuses a file whose columns are a guess. A draft that nobody has seen would pass for the
-/// answer, since an entry's columns settle the delimiter.
-pub fn refuse_guessed_columns(input: &Input, progress: &Progress) -> Result<()> {
-    let detected = input.detect(None)?;
-    let Some(finding) = detected.guessed_columns() else {
-        return Ok(());
-    };
-    if finding.guess.is_none() {
-        refuse!(
-            "{}: save its draft in the console, or give each column of an entry its width",
-            finding.why
-        );
-    }
-    match first_question(input, &Entry::default(), &finding.guess, progress)? {
-        Some(question) => refuse!("{question}"),
-        None => Ok(()),
-    }
 }
 
 /// A record that is not skipped.

@@ -37,7 +37,7 @@ pub use corrections::Correction;
 pub use counts::Counts;
 pub use destination::Destination;
 pub use error_log::{CellError, ErrorGroup, ErrorLog, ListedError, MAX_ERROR_DETAIL};
-pub use guesses::refuse_guessed_columns;
+pub use guesses::first_question;
 pub use input::Input;
 pub use place::{part_and_line, place};
 pub use problem::Problem;

@@ -6,7 +6,9 @@ use super::fit::Fit;
 use super::input::Input;
 use super::table::{StagedColumn, Table, TableColumn};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Mode};
-use crate::convert::{Charset, Conventions, Converter, DecimalMark, Moment, Rules, SqlType, Value};
+use crate::convert::{
+    Charset, Conventions, Converter, DecimalMark, Given, Moment, Rules, SqlType, Value,
+};
 use crate::error::{Error, Result};
 use crate::words::{list, same_name};
 
@@ -111,11 +113,13 @@ impl ColumnPlanner<'_> {
 
         let rules = Rules {
             required,
+            years_from: column.years_from.or(self.entry.years_from),
+            mixed_currencies: column.mixed_currencies || self.entry.mixed_currencies,
             ..column.rules(charset)
         };
         let given = self.given_conventions(&name, read_as);
         let mut converter = Converter::new(read_as, rules).map_err(Error::Setup)?;
-        converter.follow(given);
+        converter.follow(given.conventions());
 
         let fit = Fit {
             as_text: (read_as != column.sql_type).then(|| text_reader(column)),
@@ -131,7 +135,8 @@ impl ColumnPlanner<'_> {
             },
             cell_source,
             converter,
-            conventions: given,
+            conventions: given.conventions(),
+            certain: given.stated,
             given,
             fit: Some(fit).filter(Fit::demands_anything),
             form: (self.destination.form)(sql_type),
@@ -156,26 +161,17 @@ impl ColumnPlanner<'_> {
         }
     }
 
-    /// What the entry states, or else the site, or else what the entry's earlier loads settled.
-    fn given_conventions(&self, name: &str, read_as: SqlType) -> Conventions {
-        let of_site = Conventions {
-            date_order: self.destination.date_order,
-            decimal_mark: None,
-        };
-        let settled = self.destination.settled.get(&name.to_lowercase());
-        let settled = settled.copied().unwrap_or_default();
-        let mut given = self.entry.conventions().or(of_site).or(settled);
-
-        if !read_as.is_moment() {
-            given.date_order = None;
-        }
-        if !read_as.is_number() {
-            given.decimal_mark = None;
-        } else if self.input.source.is_sheet() {
+    /// What the entry states, and what the site or the entry's earlier loads have settled.
+    fn given_conventions(&self, name: &str, read_as: SqlType) -> Given {
+        let mut stated = self.entry.conventions();
+        if self.input.source.is_sheet() {
             // Landfall spells a sheet's numbers, with a dot, whatever the feed's text files use.
-            given.decimal_mark = Some(DecimalMark::Dot);
+            stated.decimal_mark = Some(DecimalMark::Dot);
         }
-        given
+        Given {
+            stated: stated.for_type(read_as),
+            settled: self.destination.settled_for(name).for_type(read_as),
+        }
     }
 
     /// A new table gets the lineage that the entry asks for, and an existing one what it has columns for.
@@ -221,7 +217,8 @@ impl ColumnPlanner<'_> {
             cell_source: constant.map(CellSource::Constant),
             converter,
             conventions: Conventions::default(),
-            given: Conventions::default(),
+            certain: Conventions::default(),
+            given: Given::default(),
             fit: None,
             form: (self.destination.form)(sql_type),
         }

@@ -14,13 +14,14 @@ use super::table::StagedColumn;
 use super::tally::Tally;
 use crate::analysis::{self, Depth};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Origin};
-use crate::convert::{self, Ambiguity, Evidence};
+use crate::convert::{self, Ambiguity, Delimiter, Evidence, Observed};
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::question::{Guess, Question};
 use crate::source::detect::Finding;
 use crate::source::{Layout, Source};
 use crate::words::same_name;
+use chrono::Local;
 
 #[derive(Debug, Clone)]
 pub struct Plan {
@@ -71,7 +72,13 @@ impl Plan {
 
         let known_columns = entry.columns.len();
         if entry.add_new_columns && mismatch.is_none() && binding.unused().next().is_some() {
-            let profile = analysis::profile(&input.source, &layout, Depth::Types, progress)?;
+            let profile = analysis::profile(
+                &input.source,
+                &layout,
+                entry.conventions(),
+                Depth::Types,
+                progress,
+            )?;
             add_new_columns(&mut entry, &binding, &profile, destination);
             binding = Binding::new(&entry, &layout, &input.name)?;
         }
@@ -190,14 +197,19 @@ impl Plan {
     pub(super) fn settle(&mut self, evidence: &[Evidence]) -> Settled {
         let mut columns = Vec::new();
         for (column, evidence) in self.own_columns().iter().zip(evidence) {
-            let name = column.staged.name.as_str();
-            columns.push((name, column.converter.sql_type, column.given, evidence));
+            columns.push(Observed {
+                name: &column.staged.name,
+                sql_type: column.converter.sql_type,
+                given: column.given,
+                evidence,
+            });
         }
-        let (conventions, ambiguity) = convert::settle(&columns, self.layout.has_semicolons());
+        let delimiter = Delimiter::of(self.layout.dialect.delimiter());
+        let (verdicts, ambiguity) = convert::settle(&columns, delimiter, Local::now().date_naive());
 
         let mut has_changed = false;
-        for (column, conventions) in self.columns.iter_mut().zip(conventions) {
-            has_changed |= column.follow(conventions);
+        for (column, verdict) in self.columns.iter_mut().zip(verdicts) {
+            has_changed |= column.follow(verdict);
         }
         Settled {
             has_changed,

@@ -100,10 +100,6 @@ impl Layout {
         self.encoding.unwrap_or(UTF_8).name()
     }
 
-    pub fn has_semicolons(&self) -> bool {
-        self.dialect.delimiter() == Some(";")
-    }
-
     /// What to ask when a record suggests backslashes, unless the escape has been decided.
     pub fn escape_guess(&self) -> Option<Guess> {
         let delimited = self.dialect.delimited()?;
@@ -134,7 +130,7 @@ impl Layout {
         Some(*skip)
     }
 
-    pub(super) fn last_title_line(&self) -> Option<u64> {
+    pub fn last_title_line(&self) -> Option<u64> {
         let (last_line, _) = self.head.iter().rfind(|(_, skip)| *skip == Skip::Title)?;
         Some(*last_line)
     }

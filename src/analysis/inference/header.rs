@@ -3,18 +3,34 @@
 /// How a header in camel case, like `orderId`, ends when it names an identifier.
 const CAMEL_CASE_ENDINGS: [&str; 3] = ["Id", "ID", "No"];
 /// These name an identifier only as a whole last word: `order_id`, but not `paid`.
-const LAST_WORDS: [&str; 4] = ["id", "no", "nr", "ref"];
+const LAST_WORDS: [&str; 11] = [
+    "id", "no", "nr", "num", "ref", "sku", "lot", "part", "serial", "account", "version",
+];
 /// These name one at the end of any word: `postcode`.
-const WORD_ENDINGS: [&str; 3] = ["number", "key", "code"];
+const WORD_ENDINGS: [&str; 5] = ["number", "key", "code", "phone", "reference"];
 const DATE_WORDS: [&str; 4] = ["date", "day", "datum", "time"];
+const AMOUNT_WORDS: [&str; 6] = ["price", "amount", "cost", "total", "balance", "weight"];
 
-/// Whether values like `20310719` under `header` are dates rather than numbers.
-pub fn digits_may_be_dates(header: &str, records: u64) -> bool {
-    if names_an_identifier(header) {
-        return false;
+/// What a header says that its values are.
+#[derive(Debug, Clone, Copy)]
+pub struct Heading {
+    pub names_an_identifier: bool,
+    pub names_an_amount: bool,
+    /// Values like `20310719` are dates rather than numbers.
+    pub digits_may_be_dates: bool,
+}
+
+impl Heading {
+    pub fn of(header: &str, records: u64) -> Self {
+        let names_an_identifier = names_an_identifier(header);
+        // A single number can look like a date by chance.
+        let is_no_chance = records > 1 || has_any(header, &DATE_WORDS);
+        Self {
+            names_an_identifier,
+            names_an_amount: !names_an_identifier && has_any(header, &AMOUNT_WORDS),
+            digits_may_be_dates: !names_an_identifier && is_no_chance,
+        }
     }
-    // A single number can look like a date by chance.
-    records > 1 || names_a_date(header)
 }
 
 fn names_an_identifier(header: &str) -> bool {
@@ -38,7 +54,7 @@ fn ends_in_camel_case(header: &str, ending: &str) -> bool {
         .is_some_and(|start| start.ends_with(char::is_lowercase))
 }
 
-fn names_a_date(header: &str) -> bool {
+fn has_any(header: &str, words: &[&str]) -> bool {
     let lower = header.to_lowercase();
-    DATE_WORDS.iter().any(|word| lower.contains(word))
+    words.iter().any(|word| lower.contains(word))
 }

@@ -1,5 +1,6 @@
 //! Finds a column's type: one that loses nothing of today's values and has room for tomorrow's.
 
+mod bits;
 mod candidates;
 mod header;
 mod moments;
@@ -7,5 +8,5 @@ mod numbers;
 mod room;
 
 pub use candidates::Candidates;
-pub use header::digits_may_be_dates;
+pub use header::Heading;
 pub use room::{length_with_room, number_with_room};

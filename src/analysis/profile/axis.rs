@@ -10,6 +10,7 @@ pub enum Axis {
     DecimalComma,
     DayFirst,
     MonthFirst,
+    YearFirst,
 }
 
 impl Axis {
@@ -22,8 +23,9 @@ impl Axis {
             }
         } else if sql_type.is_moment() {
             match conventions.date_order.unwrap_or_default() {
-                DateOrder::Dmy | DateOrder::Ymd => Some(Self::DayFirst),
+                DateOrder::Dmy => Some(Self::DayFirst),
                 DateOrder::Mdy => Some(Self::MonthFirst),
+                DateOrder::Ymd => Some(Self::YearFirst),
             }
         } else {
             None
@@ -41,6 +43,7 @@ impl Ruler {
             Axis::DecimalComma => Self::for_numbers(DecimalMark::Comma),
             Axis::DayFirst => Self::for_dates(DateOrder::Dmy),
             Axis::MonthFirst => Self::for_dates(DateOrder::Mdy),
+            Axis::YearFirst => Self::for_dates(DateOrder::Ymd),
         }
     }
 

@@ -2,11 +2,15 @@
 
 use super::field::Profile;
 use super::ranges::Rulers;
-use crate::analysis::inference::digits_may_be_dates;
-use crate::convert::{Conventions, Evidence, SqlType, settle};
+use super::zeros::{self, Suspect};
+use crate::analysis::inference::Heading;
+use crate::convert::{
+    Conventions, DecimalMark, Delimiter, Evidence, Given, Observed, SqlType, settle,
+};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::source::{Encoding, Kind, Layout, Pass, Record, Records, Source, Verdict};
+use chrono::Local;
 
 /// How much a profile finds out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,10 +30,11 @@ pub struct FileProfile {
     pub encoding: Option<Encoding>,
 }
 
-/// Reads all of `source`.
+/// Reads all of `source`. `stated` is what the entry says of its dates and numbers.
 pub fn profile(
     source: &Source,
     layout: &Layout,
+    stated: Conventions,
     depth: Depth,
     progress: &Progress,
 ) -> Result<FileProfile> {
@@ -51,11 +56,11 @@ pub fn profile(
     {
         let mut decoded_right = layout.clone();
         decoded_right.encoding = Some(encoding);
-        return profile(source, &decoded_right, depth, progress);
+        return profile(source, &decoded_right, stated, depth, progress);
     }
     whole.encoding = pass.encoding();
-    whole.settle_conventions(layout);
-    whole.choose_types(layout);
+    whole.settle_conventions(layout, stated);
+    whole.choose_types(source, layout, progress)?;
     Ok(whole)
 }
 
@@ -109,24 +114,60 @@ impl FileProfile {
         }
     }
 
-    /// Finds each field's decimal mark as a load would. What stays open is asked by the load.
-    fn settle_conventions(&mut self, layout: &Layout) {
+    /// Finds each field's conventions as a load would. What stays open is asked by the load.
+    fn settle_conventions(&mut self, layout: &Layout, stated: Conventions) {
+        let delimiter = Delimiter::of(layout.dialect.delimiter());
         let no_evidence = Evidence::default();
         let mut columns = Vec::new();
         for field in &self.fields {
-            let evidence = field.candidates.number_evidence().unwrap_or(&no_evidence);
-            columns.push(("", SqlType::Float, Conventions::default(), evidence));
+            columns.push(Observed {
+                name: "",
+                sql_type: SqlType::Float,
+                given: Given {
+                    stated,
+                    ..Given::default()
+                },
+                evidence: field.candidates.number_evidence().unwrap_or(&no_evidence),
+            });
         }
-        let (settled, _question) = settle(&columns, layout.has_semicolons());
-        for (field, conventions) in self.fields.iter_mut().zip(settled) {
-            field.conventions = conventions;
+        let (verdicts, _question) = settle(&columns, delimiter, Local::now().date_naive());
+
+        for (field, verdict) in self.fields.iter_mut().zip(verdicts) {
+            let mut shown = Conventions {
+                date_order: field.candidates.date_order(),
+                decimal_mark: None,
+            };
+            let evidence = field.candidates.number_evidence();
+            if delimiter == Delimiter::Comma
+                && evidence.is_some_and(Evidence::has_commas_from_a_thousand)
+            {
+                shown.decimal_mark = Some(DecimalMark::Dot);
+            }
+            field.conventions = verdict.read_by.or(shown);
         }
     }
 
-    fn choose_types(&mut self, layout: &Layout) {
-        for (field, header) in self.fields.iter_mut().zip(&layout.names) {
-            let may_be_dates = digits_may_be_dates(header, self.records);
-            field.drafted = field.candidates.sql_type(field.conventions, may_be_dates);
+    fn choose_types(
+        &mut self,
+        source: &Source,
+        layout: &Layout,
+        progress: &Progress,
+    ) -> Result<()> {
+        let mut suspects = Vec::new();
+        for (index, (field, header)) in self.fields.iter_mut().zip(&layout.names).enumerate() {
+            let heading = Heading::of(header, self.records);
+            field.drafted = field.candidates.sql_type(field.conventions, heading);
+            let mark = field.conventions.decimal_mark;
+            if field.drafted.is_some() && field.candidates.may_differ_in_zeros(mark, heading) {
+                suspects.push(Suspect {
+                    field: index,
+                    mark: mark.unwrap_or_default(),
+                });
+            }
         }
+        for index in zeros::fields_with_codes(source, layout, &suspects, progress)? {
+            self.fields[index].drafted = None;
+        }
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod field;
 mod file;
 mod ranges;
 mod sample;
+mod zeros;
 
 pub use field::Profile;
 pub use file::{Depth, FileProfile, profile};

@@ -12,6 +12,7 @@ pub struct Ranges {
     decimal_comma: Range,
     day_first: Range,
     month_first: Range,
+    year_first: Range,
 }
 
 /// A ruler for every axis, made once for all the fields of a block.
@@ -20,6 +21,7 @@ pub struct Rulers {
     decimal_comma: Ruler,
     day_first: Ruler,
     month_first: Ruler,
+    year_first: Ruler,
 }
 
 impl Default for Rulers {
@@ -29,6 +31,7 @@ impl Default for Rulers {
             decimal_comma: Ruler::along(Axis::DecimalComma),
             day_first: Ruler::along(Axis::DayFirst),
             month_first: Ruler::along(Axis::MonthFirst),
+            year_first: Ruler::along(Axis::YearFirst),
         }
     }
 }
@@ -45,6 +48,14 @@ impl Ranges {
         } else {
             rulers.month_first.position(cell)
         };
+        let year_first = if starts_with_year(cell) {
+            day_first
+        } else if cell.as_bytes().get(2).is_some_and(u8::is_ascii_punctuation) {
+            rulers.year_first.position(cell)
+        } else {
+            None
+        };
+        self.year_first.see(year_first, cell);
         self.day_first.see(day_first, cell);
         self.month_first.see(month_first, cell);
 
@@ -67,6 +78,7 @@ impl Ranges {
         self.decimal_comma.add(&other.decimal_comma);
         self.day_first.add(&other.day_first);
         self.month_first.add(&other.month_first);
+        self.year_first.add(&other.year_first);
     }
 
     /// The least and the greatest value on `axis`, as they are written.
@@ -76,6 +88,7 @@ impl Ranges {
             Axis::DecimalComma => &self.decimal_comma,
             Axis::DayFirst => &self.day_first,
             Axis::MonthFirst => &self.month_first,
+            Axis::YearFirst => &self.year_first,
         };
         match range {
             Range::Empty => None,

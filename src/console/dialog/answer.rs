@@ -52,6 +52,11 @@ pub enum FileDecision {
     GiveEntry(Arc<Entry>),
     /// How its dates or numbers are meant.
     Settle(Setting),
+    /// Draft an entry from `start` and the answer to a question.
+    DraftWith {
+        start: Entry,
+        answer: Setting,
+    },
     /// Apply a fix, and let the commit widen the table for it.
     Widen {
         entry: Entry,

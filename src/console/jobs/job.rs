@@ -4,11 +4,11 @@ use super::ticket::{About, Lane};
 use crate::config::Database;
 use crate::console::survey::{Listing, Records};
 use crate::control::Entry;
+use crate::convert::Conventions;
 use crate::ledger::Load;
 use crate::load::{CellCorrection, Consent, Item};
 use crate::plan::view::{View, Wanted};
 use crate::plan::{Correction, Destination, ErrorGroup};
-use crate::source::Source;
 use crate::words::plural;
 use secrecy::SecretString;
 use std::path::PathBuf;
@@ -49,9 +49,9 @@ pub enum Job {
         wanted: Wanted,
         after: u64,
     },
-    Profile(View),
+    Profile(View, Conventions),
     Draft {
-        source: Source,
+        item: Item,
         start: Entry,
         listing: Arc<Listing>,
     },
@@ -156,7 +156,7 @@ impl Job {
             Self::Detect { .. } | Self::Check(_) => Lane::Check,
             Self::ReadWindow { .. } => Lane::Window,
             Self::Search { .. } => Lane::Search,
-            Self::Profile(_) => Lane::Profile,
+            Self::Profile(..) => Lane::Profile,
             Self::Draft { .. } => Lane::Draft,
             Self::MeasureFixes { .. } => Lane::Fixes,
             Self::TryColumn { .. } => Lane::Trial,

@@ -4,11 +4,12 @@ use super::job::Job;
 use super::reply::{FileReply, Reply, ReviewReply, SubjectReply, SurveyReply, ViewReply};
 use super::worker::{Assignment, Worker};
 use super::{database, folder, reading, work};
-use crate::analysis::{self, Depth, draft};
+use crate::analysis::{self, Depth};
 use crate::console::survey::Survey;
 use crate::control;
 use crate::error::Result;
 use crate::landing;
+use crate::load::{self, Drafted};
 use std::time::Instant;
 
 /// An `Err` reaches the operator as a complaint. `None` is for a job that has nothing more to say.
@@ -59,20 +60,25 @@ pub fn perform(job: Job, assignment: &Assignment, worker: &mut Worker) -> Result
             wanted,
             after,
         } => ViewReply::Searched(reading::search(&view, &wanted, after, progress)?).into(),
-        Job::Profile(view) => {
-            let profile = analysis::profile(&view.source, &view.layout, Depth::Values, progress);
+        Job::Profile(view, stated) => {
+            let profile =
+                analysis::profile(&view.source, &view.layout, stated, Depth::Values, progress);
             // The check of the whole file runs into the same problem, and says it.
             return Ok(profile
                 .ok()
                 .map(|profile| SubjectReply::Profiled(profile).into()));
         }
         Job::Draft {
-            source,
+            item,
             start,
             listing,
         } => {
-            let entry = draft::draft(&source, &start, listing.entries.all(), progress)?;
-            Reply::File(FileReply::Drafted(entry))
+            let Drafted { entry, question } =
+                load::draft(&item, &start, listing.entries.all(), progress)?;
+            Reply::File(match question {
+                Some(question) => FileReply::AskBeforeDrafting { start, question },
+                None => FileReply::Drafted(entry),
+            })
         }
         Job::MeasureFixes { readings, before } => {
             reading::measure_fixes(&readings, &before, assignment);

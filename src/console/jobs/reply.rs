@@ -11,6 +11,7 @@ use crate::ledger::Load;
 use crate::load::{Hold, Item, Look, Outcome, Report, Review};
 use crate::plan::view::{Row, View, Window};
 use crate::plan::{CellError, Checked, Correction, Destination};
+use crate::question::Question;
 use crate::source::detect::Finding;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -66,6 +67,11 @@ pub enum FileReply {
     Subject(SubjectReply),
     View(ViewReply),
     Drafted(Entry),
+    /// A draft from `start` would rest on a guess.
+    AskBeforeDrafting {
+        start: Entry,
+        question: Question,
+    },
     ReviewForCommit(Review),
 }
 

@@ -13,8 +13,9 @@ pub const TICK_DIGITS: u32 = 7;
 /// 9999-12-31, in days since 0001-01-01.
 pub const LAST_DAY: i32 = 3_652_058;
 
-/// Two digits mean one of the hundred years from this one, as they do in SQL Server.
-const FIRST_TWO_DIGIT_YEAR: u32 = 1950;
+/// Unless the entry says otherwise, two digits mean one of the hundred years from this one, as
+/// they do in SQL Server.
+pub const USUAL_YEARS_FROM: u16 = 1950;
 
 #[inline(always)]
 pub fn date(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
@@ -31,12 +32,9 @@ pub fn time_of_day(hour: u32, minute: u32, second: u32) -> Option<u64> {
     Some(u64::from(seconds) * TICKS_PER_SECOND)
 }
 
-/// The year that two digits stand for.
-pub fn full_year(two_digits: u32) -> u32 {
-    let year = 1900 + two_digits;
-    if year < FIRST_TWO_DIGIT_YEAR {
-        year + 100
-    } else {
-        year
-    }
+/// Among the hundred years from `years_from`, the one that ends in `two_digits`.
+pub fn full_year(two_digits: u32, years_from: u16) -> u32 {
+    let first = u32::from(years_from);
+    let year = first - first % 100 + two_digits;
+    if year < first { year + 100 } else { year }
 }

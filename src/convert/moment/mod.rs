@@ -14,7 +14,7 @@ mod spelled;
 mod stored;
 mod time;
 
-pub use calendar::{TICKS_PER_DAY, TICKS_PER_MILLISECOND, TICKS_PER_SECOND};
+pub use calendar::{TICKS_PER_DAY, TICKS_PER_MILLISECOND, TICKS_PER_SECOND, USUAL_YEARS_FROM};
 pub(super) use iso::read_iso;
 pub use iso_layout::ISO_LENGTH;
 pub use names::is_month;

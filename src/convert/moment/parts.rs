@@ -1,7 +1,8 @@
 //! What a cell says about a date and a time, and whether a column's type can hold it.
 
 use super::calendar::{
-    LAST_DAY, TICK_DIGITS, TICKS_PER_DAY, TICKS_PER_MILLISECOND, TICKS_PER_MINUTE, TICKS_PER_SECOND,
+    self, LAST_DAY, TICK_DIGITS, TICKS_PER_DAY, TICKS_PER_MILLISECOND, TICKS_PER_MINUTE,
+    TICKS_PER_SECOND,
 };
 use super::stored::Moment;
 use crate::convert::cause::Cause;
@@ -26,6 +27,8 @@ pub struct MomentParts {
     pub offset_minutes: Option<i16>,
     /// The date is all numbers and starts with a short one, so its meaning rests on a `DateOrder`.
     pub depends_on_order: bool,
+    /// The cell gives only two digits of the year.
+    pub has_short_year: bool,
 }
 
 impl MomentParts {
@@ -79,8 +82,20 @@ impl MomentParts {
         Self {
             date: self.date,
             depends_on_order: self.depends_on_order,
+            has_short_year: self.has_short_year,
             ..time
         }
+    }
+
+    /// Moves a short year into the hundred from `years_from`. `None` if that year lacks the day.
+    pub(in crate::convert) fn with_years_from(mut self, years_from: u16) -> Option<Self> {
+        if self.has_short_year
+            && let Some(date) = self.date
+        {
+            let year = calendar::full_year(date.year() as u32 % 100, years_from);
+            self.date = Some(date.with_year(year as i32)?);
+        }
+        Some(self)
     }
 
     /// A quick test that spares most values the rounding: nearly every type keeps whole seconds.

@@ -1,6 +1,6 @@
 //! The full grammar of dates, such as `9/3/2031`, `09-Mar-31` or `Sunday, March 9th, 2031`.
 
-use super::calendar;
+use super::calendar::{self, USUAL_YEARS_FROM};
 use super::names::{is_weekday, month_number};
 use super::parts::MomentParts;
 use super::scanner::{Digits, Scanner};
@@ -52,15 +52,19 @@ fn read_date(scanner: &mut Scanner, order: DateOrder) -> Option<MomentParts> {
     let mark = scanner.rest().chars().next()?;
     scanner.skip(&DATE_MARKS);
     let Some(second) = scanner.short_number() else {
-        return read_from_named_month(scanner, first).map(MomentParts::of_date);
+        return read_from_named_month(scanner, first);
     };
     if !is_date_of_numbers(first, mark, scanner.rest()) {
         return None;
     }
     let date = read_third_number(scanner, first, second, order)?;
+    if mark == '.' {
+        // Hungarian and Croatian dates have a dot after every part.
+        scanner.eat('.');
+    }
     Some(MomentParts {
         depends_on_order: first.length <= SHORT_DIGITS,
-        ..MomentParts::of_date(date)
+        ..date
     })
 }
 
@@ -73,11 +77,11 @@ fn compact_date(digits: u32) -> Option<NaiveDate> {
 }
 
 /// The rest of `9 March 2031` or `2031-Mar-09`, after its `first` number.
-fn read_from_named_month(scanner: &mut Scanner, first: Digits) -> Option<NaiveDate> {
+fn read_from_named_month(scanner: &mut Scanner, first: Digits) -> Option<MomentParts> {
     let month = month_number(scanner.word())?;
     match first.length {
-        YEAR_DIGITS => calendar::date(first.value, month, read_last_day(scanner)?),
-        ..=SHORT_DIGITS => calendar::date(read_year(scanner)?, month, first.value),
+        YEAR_DIGITS => date_of(first, month, read_last_day(scanner)?),
+        ..=SHORT_DIGITS => date_of(read_year(scanner)?, month, first.value),
         _ => None,
     }
 }
@@ -100,16 +104,16 @@ fn read_third_number(
     first: Digits,
     second: u32,
     order: DateOrder,
-) -> Option<NaiveDate> {
+) -> Option<MomentParts> {
     let order = match first.length {
         YEAR_DIGITS => DateOrder::Ymd,
         ..=SHORT_DIGITS => order,
         _ => return None,
     };
     match order {
-        DateOrder::Ymd => calendar::date(year_of(first)?, second, read_last_day(scanner)?),
-        DateOrder::Dmy => calendar::date(read_year(scanner)?, second, first.value),
-        DateOrder::Mdy => calendar::date(read_year(scanner)?, first.value, second),
+        DateOrder::Ymd => date_of(first, second, read_last_day(scanner)?),
+        DateOrder::Dmy => date_of(read_year(scanner)?, second, first.value),
+        DateOrder::Mdy => date_of(read_year(scanner)?, first.value, second),
     }
 }
 
@@ -133,12 +137,11 @@ fn read_date_from_word(scanner: &mut Scanner, order: DateOrder) -> Option<Moment
     }
     scanner.skip(&DATE_MARKS);
 
-    let mut parts = MomentParts::default();
+    let mut time = MomentParts::default();
     if is_at_time(scanner) {
-        parts = read_time(scanner)?;
+        time = read_time(scanner)?;
     }
-    parts.date = Some(calendar::date(read_year(scanner)?, month, day)?);
-    Some(parts)
+    Some(date_of(read_year(scanner)?, month, day)?.with_time(time))
 }
 
 /// The day that ends a date whose year came first.
@@ -148,18 +151,22 @@ fn read_last_day(scanner: &mut Scanner) -> Option<u32> {
 }
 
 /// The year that ends a date.
-fn read_year(scanner: &mut Scanner) -> Option<u32> {
+fn read_year(scanner: &mut Scanner) -> Option<Digits> {
     scanner.skip(&DATE_MARKS);
     // Taking one digit too many shows up a number that is too long for a year.
     let digits = scanner.digits(YEAR_DIGITS + 1)?;
     let is_hour = digits.length == SHORT_DIGITS && scanner.rest().starts_with(':');
-    if is_hour { None } else { year_of(digits) }
+    if is_hour { None } else { Some(digits) }
 }
 
-fn year_of(digits: Digits) -> Option<u32> {
-    match digits.length {
-        SHORT_DIGITS => Some(calendar::full_year(digits.value)),
-        YEAR_DIGITS => Some(digits.value),
-        _ => None,
-    }
+fn date_of(year: Digits, month: u32, day: u32) -> Option<MomentParts> {
+    let full_year = match year.length {
+        SHORT_DIGITS => calendar::full_year(year.value, USUAL_YEARS_FROM),
+        YEAR_DIGITS => year.value,
+        _ => return None,
+    };
+    Some(MomentParts {
+        has_short_year: year.length == SHORT_DIGITS,
+        ..MomentParts::of_date(calendar::date(full_year, month, day)?)
+    })
 }

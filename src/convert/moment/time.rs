@@ -6,7 +6,7 @@ use super::scanner::Scanner;
 
 /// The plain, narrow no-break and no-break spaces, any of which may stand before `am` or `pm`.
 const SPACES: [char; 3] = [' ', '\u{202F}', '\u{A0}'];
-const UTC_NAMES: [&str; 3] = ["z", "utc", "gmt"];
+pub const UTC_NAMES: [&str; 3] = ["z", "utc", "gmt"];
 const MILLISECOND_DIGITS: usize = 3;
 
 /// Whether a time comes next, and not a date: an hour and a colon, or an hour and `am` or `pm`.

@@ -1,12 +1,9 @@
 //! The full grammar of numbers, such as `($1,234.50)`, `1 234,5-` or `1.2E3`.
 
+use super::currency::Currency;
 use super::exact::Number;
 use crate::convert::conventions::DecimalMark;
 
-const CURRENCIES: [&str; 24] = [
-    "$", "€", "£", "¥", "₹", "₩", "₽", "₺", "R$", "US$", "zł", "kr", "USD", "EUR", "GBP", "CHF",
-    "JPY", "CAD", "AUD", "SEK", "NOK", "DKK", "PLN", "INR",
-];
 /// The plain, no-break, narrow no-break and thin spaces.
 const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
 /// What may separate thousands, besides a space.
@@ -17,15 +14,25 @@ const GROUP: usize = 3;
 /// In India, the digits in each group but the last: `12,34,567`.
 const INDIAN_GROUP: usize = 2;
 
+/// A number, and the currency that stood beside it.
+pub struct Amount {
+    pub number: Number,
+    pub currency: Option<Currency>,
+}
+
 /// A number with signs on either side, brackets, a currency, thousands marks or an exponent.
-pub fn read_decorated(text: &str, mark: DecimalMark) -> Option<Number> {
+pub fn read_decorated(text: &str, mark: DecimalMark) -> Option<Amount> {
     let mark = char::from(mark.byte());
     let is_digit_or_mark = |c: char| c.is_ascii_digit() || c == mark;
     let start = text.find(is_digit_or_mark)?;
     let end = text.rfind(is_digit_or_mark)? + 1;
-    let negative = is_negative(&text[..start], &text[end..])?;
+    let (before, body, after) = (&text[..start], &text[start..end], &text[end..]);
+    let decorations = Decorations::around(before, after)?;
+    // The dot of `kr.50` ends an abbreviation.
+    if body.starts_with(mark) && before.ends_with(char::is_alphabetic) {
+        return None;
+    }
 
-    let body = &text[start..end];
     let (mantissa, exponent) = match body.split_once(['e', 'E']) {
         Some((mantissa, exponent)) => (mantissa, exponent.parse::<i16>().ok()?),
         None => (body, 0),
@@ -39,7 +46,7 @@ pub fn read_decorated(text: &str, mark: DecimalMark) -> Option<Number> {
     }
 
     let mut number = Number {
-        negative,
+        negative: decorations.negations() > 0,
         exponent: i32::from(exponent) - fraction.len() as i32,
         ..Number::default()
     };
@@ -48,21 +55,25 @@ pub fn read_decorated(text: &str, mark: DecimalMark) -> Option<Number> {
             number.push_digit(byte - b'0');
         }
     }
-    Some(number)
+    Some(Amount {
+        number,
+        currency: decorations.currency,
+    })
 }
 
-/// Whether what stands around the digits makes them negative. `None` if it is more than spaces,
-/// one sign and one currency.
-fn is_negative(before: &str, after: &str) -> Option<bool> {
-    let mut found = Decorations::default();
-    found.read(before, Side::Before)?;
-    found.read(after, Side::After)?;
-    // A pair of brackets stands for a minus.
-    let minuses = found.minuses + found.opening_brackets;
-    let is_valid = minuses + found.pluses <= 1
-        && found.currencies <= 1
-        && found.opening_brackets == found.closing_brackets;
-    is_valid.then_some(minuses > 0)
+/// Whether a number is written like `3E-2`. The `E` in `3EUR` is no exponent.
+pub fn has_exponent(text: &str) -> bool {
+    let is_exponent = |three: &[u8]| {
+        matches!(
+            three,
+            [
+                b'0'..=b'9' | b'.' | b',',
+                b'e' | b'E',
+                b'0'..=b'9' | b'+' | b'-'
+            ]
+        )
+    };
+    text.as_bytes().windows(3).any(is_exponent)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,10 +89,25 @@ struct Decorations {
     pluses: u32,
     opening_brackets: u32,
     closing_brackets: u32,
-    currencies: u32,
+    currency: Option<Currency>,
 }
 
 impl Decorations {
+    /// `None` if more stands around the digits than spaces, one sign and one currency.
+    fn around(before: &str, after: &str) -> Option<Self> {
+        let mut found = Self::default();
+        found.read(before, Side::Before)?;
+        found.read(after, Side::After)?;
+        let is_valid = found.negations() + found.pluses <= 1
+            && found.opening_brackets == found.closing_brackets;
+        is_valid.then_some(found)
+    }
+
+    /// A pair of brackets stands for a minus.
+    fn negations(&self) -> u32 {
+        self.minuses + self.opening_brackets
+    }
+
     /// Counts what `text` holds. `None` if any of it has no place on that side of a number.
     fn read(&mut self, text: &str, side: Side) -> Option<()> {
         let mut rest = text;
@@ -94,10 +120,11 @@ impl Decorations {
                 '(' if side == Side::Before => self.opening_brackets += 1,
                 ')' if side == Side::After => self.closing_brackets += 1,
                 space if SPACES.contains(&space) => {}
+                _ if self.currency.is_some() => return None,
                 _ => {
-                    let currency = CURRENCIES.iter().find(|name| rest.starts_with(**name))?;
-                    self.currencies += 1;
-                    length = currency.len();
+                    let (currency, spelled_length) = Currency::at_start_of(rest)?;
+                    self.currency = Some(currency);
+                    length = spelled_length;
                 }
             }
             rest = &rest[length..];

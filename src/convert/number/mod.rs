@@ -1,10 +1,12 @@
 //! Numbers as people and programs write them.
 
+mod currency;
 mod decorated;
 mod exact;
 mod plain;
 
-pub(super) use decorated::read_decorated;
+pub use currency::Currency;
+pub use decorated::{has_exponent, read_decorated};
 pub use exact::{Number, POWERS};
 pub(super) use plain::read_plain;
 
@@ -13,5 +15,5 @@ use super::conventions::DecimalMark;
 /// Reads a number in any spelling that has `mark` before its decimals.
 #[inline(always)]
 pub fn read(text: &str, mark: DecimalMark) -> Option<Number> {
-    read_plain(text, mark).or_else(|| read_decorated(text, mark))
+    read_plain(text, mark).or_else(|| Some(read_decorated(text, mark)?.number))
 }

@@ -2,14 +2,10 @@
 
 use super::check::evidence_of;
 use crate::convert::{
-    Conventions, Converter, DateOrder, DecimalMark, Evidence, SqlType, Topic, settle,
+    Conventions, Converter, DateOrder, DecimalMark, Delimiter, Evidence, Given, Observed, SqlType,
+    Topic, settle,
 };
-
-#[derive(PartialEq)]
-enum Delimiter {
-    Comma,
-    Semicolon,
-}
+use chrono::NaiveDate;
 
 /// The conventions of the first of `columns`, or the topic that has to be asked.
 fn settled(
@@ -24,12 +20,18 @@ fn settled(
         .collect();
     let columns: Vec<_> = evidence
         .iter()
-        .map(|evidence| ("column", sql_type, Conventions::default(), evidence))
+        .map(|evidence| Observed {
+            name: "column",
+            sql_type,
+            given: Given::default(),
+            evidence,
+        })
         .collect();
-    let (conventions, question) = settle(&columns, delimiter == Delimiter::Semicolon);
+    let today = NaiveDate::from_ymd_opt(2031, 7, 19).unwrap();
+    let (verdicts, question) = settle(&columns, delimiter, today);
     match question {
         Some(question) => Err(question.topic),
-        None => Ok(conventions[0]),
+        None => Ok(verdicts[0].read_by),
     }
 }
 
@@ -113,4 +115,69 @@ fn one_clear_number_settles_its_column() {
         Delimiter::Semicolon,
         Ok(Some(DecimalMark::Comma)),
     );
+}
+
+#[test]
+fn short_dates_that_may_start_with_their_year_are_asked_about_whatever_their_marks() {
+    let cases: [&[&str]; 4] = [
+        &["24/03/09"],
+        &["24.03.09", "24.03.10", "24.04.28"],
+        &["21/12/31", "22/12/31", "23/12/31"],
+        &["24/03/09", "98/12/25"],
+    ];
+    for cells in cases {
+        check_dates(&[cells], Err(Topic::YearPlace));
+    }
+}
+
+#[test]
+fn many_days_of_one_year_end_with_that_year() {
+    let cells = ["09/03/24", "14/03/24", "28/04/24"];
+    check_dates(&[&cells], Ok(Some(DateOrder::Dmy)));
+}
+
+#[test]
+fn a_short_year_is_asked_about_from_ten_years_ahead() {
+    check_dates(&[&["19/07/41"]], Ok(Some(DateOrder::Dmy)));
+    let topic = Topic::Century {
+        year: 2041,
+        this_year: 2031,
+    };
+    check_dates(&[&["19/07/64", "20-Jul-41"]], Err(topic));
+}
+
+#[test]
+fn a_doubtful_dot_is_asked_about_in_a_file_with_tabs() {
+    check_numbers(&["1.234"], Delimiter::Other, Err(Topic::DecimalMark));
+}
+
+#[test]
+fn a_dot_that_looks_like_thousands_is_asked_about_in_a_file_with_commas() {
+    check_numbers(&["1.250", "8"], Delimiter::Comma, Err(Topic::DecimalMark));
+    let whole = settled(SqlType::Int, &[&["1.000"]], Delimiter::Comma);
+    assert_eq!(whole, Err(Topic::DecimalMark));
+}
+
+#[test]
+fn an_exponent_proves_the_mark_before_it() {
+    check_numbers(&["1.234E-5"], Delimiter::Other, Ok(Some(DecimalMark::Dot)));
+}
+
+#[test]
+fn several_currencies_are_asked_about() {
+    for cells in [["$5", "£5"], ["$5", "CA$5"], ["5 SEK", "5 NOK"]] {
+        check_numbers(&cells, Delimiter::Comma, Err(Topic::Currencies));
+    }
+}
+
+#[test]
+fn two_spellings_of_a_currency_are_one() {
+    for cells in [
+        ["$5", "5 USD"],
+        ["€5", "EUR 5"],
+        ["5 kr", "5 NOK"],
+        ["₦5", "5"],
+    ] {
+        check_numbers(&cells, Delimiter::Comma, Ok(None));
+    }
 }

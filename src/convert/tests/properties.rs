@@ -23,7 +23,7 @@ fn evidence_under(mark: DecimalMark, cell: &str) -> String {
         date_order: None,
         decimal_mark: Some(mark),
     });
-    format!("{:?}", evidence_of(&converter, &[cell]))
+    format!("{:?}", evidence_of(&converter, &[cell]).numbers)
 }
 
 #[test]
@@ -41,7 +41,8 @@ proptest! {
     #[test]
     fn plain_numbers_agree_with_the_full_grammar(cell in "-?[0-9.]{0,20}") {
         if let Some(plain) = number::read_plain(&cell, DecimalMark::Dot) {
-            prop_assert_eq!(Some(plain), number::read_decorated(&cell, DecimalMark::Dot));
+            let amount = number::read_decorated(&cell, DecimalMark::Dot);
+            prop_assert_eq!(Some(plain), amount.map(|amount| amount.number));
         }
     }
 

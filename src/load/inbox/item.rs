@@ -1,6 +1,7 @@
 //! One table's worth of a waiting file: the file itself, a member of a zip, or a sheet.
 
 use crate::control::{Entry, Match, names};
+use crate::convert::Conventions;
 use crate::error::{Result, refuse};
 use crate::landing::{Landed, Stamp};
 use crate::ledger;
@@ -49,6 +50,13 @@ pub enum Wait {
 impl Item {
     pub fn entry(&self) -> Option<&Arc<Entry>> {
         self.matched.entry()
+    }
+
+    /// The date order and the decimal mark, as far as its entry states them.
+    pub fn stated_conventions(&self) -> Conventions {
+        self.entry()
+            .map(|entry| entry.conventions())
+            .unwrap_or_default()
     }
 
     /// Its entry, if this file has to keep its place among that entry's others.

@@ -79,10 +79,10 @@ fn add_to_detail(detail: &mut Detail, plan: &Plan, scanned: Scanned) {
         return;
     }
     for column in plan.own_columns() {
-        if column.conventions != Conventions::default() {
-            detail
-                .conventions
-                .insert(column.staged.name.to_lowercase(), column.conventions);
+        if column.certain != Conventions::default() {
+            let name = column.staged.name.to_lowercase();
+            let settled = detail.conventions.entry(name).or_default();
+            *settled = column.certain.or(*settled);
         }
     }
 }

@@ -140,7 +140,10 @@ pub fn act(
                 requests.open(discard_dialog(load));
             }
         }
-        Action::Draft => draft(editing, context, requests),
+        Action::Draft => {
+            let start = editing.entry().cloned().unwrap_or_default();
+            editing.draft(start, context, requests);
+        }
         Action::Save => editing.save(requests),
         Action::EditText => {
             let entry = editing.entry_to_edit();
@@ -156,16 +159,6 @@ pub fn act(
         Action::NextView => detail.tab = detail.tab.next(),
         Action::PreviousView => detail.tab = detail.tab.previous(),
     }
-}
-
-fn draft(editing: &Editing, context: &Context, requests: &mut Requests) {
-    let job = Job::Draft {
-        source: editing.item().source(),
-        start: editing.entry().cloned().unwrap_or_default(),
-        listing: context.survey.listing.clone(),
-    };
-    requests.say("Drafting from the whole file…");
-    requests.run(editing.about(), job);
 }
 
 /// Several files are staged by their saved entries, so none of them may have edits to lose.

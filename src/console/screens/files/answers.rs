@@ -34,6 +34,10 @@ impl Answers<'_> {
             FileDecision::Settle(answer) => {
                 question::settle(self.editing(context)?, &answer, context, requests)
             }
+            FileDecision::DraftWith { start, answer } => {
+                let start = start.with_setting(&answer)?;
+                self.editing(context)?.draft(start, context, requests);
+            }
             FileDecision::Widen { entry, keep } => {
                 let editing = self.editing(context)?;
                 editing.widens = true;

@@ -194,6 +194,17 @@ impl Editing {
         }
     }
 
+    /// Has an entry drafted that keeps what `start` says.
+    pub fn draft(&self, start: Entry, context: &Context, requests: &mut Requests) {
+        let job = Job::Draft {
+            item: self.item.clone(),
+            start,
+            listing: context.survey.listing.clone(),
+        };
+        requests.say("Drafting from the whole file…");
+        requests.run(self.about(), job);
+    }
+
     /// Stages the file as the console shows it, edits included. A draft is saved first.
     pub fn stage(&mut self, context: &Context, requests: &mut Requests) {
         if self.saved.is_none() {

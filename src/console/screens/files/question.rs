@@ -4,14 +4,28 @@ use super::editing::Editing;
 use crate::console::context::Context;
 use crate::console::dialog::{Alternative, Decision, Dialog, FileDecision, Keep};
 use crate::console::request::Requests;
+use crate::control::Entry;
 use crate::load::Item;
 use crate::question::{Answer, Question, Setting};
 
-/// It names the file, which need not be the selected one by the time it opens.
 pub fn dialog(item: &Item, question: &Question) -> Dialog {
+    asking(item, question, FileDecision::Settle).saying("The answer is saved to the entry.")
+}
+
+/// The answer joins `start`, and the file is drafted from that.
+pub fn before_drafting(item: &Item, start: &Entry, question: &Question) -> Dialog {
+    let decide = |answer| FileDecision::DraftWith {
+        start: start.clone(),
+        answer,
+    };
+    asking(item, question, decide).saying("The answer goes into the draft.")
+}
+
+/// It names the file, which need not be the selected one by the time it opens.
+fn asking(item: &Item, question: &Question, decide: impl Fn(Setting) -> FileDecision) -> Dialog {
     let mut alternatives = Vec::new();
     for Answer { reading, shows } in &question.answers {
-        let answer = FileDecision::Settle(reading.setting.clone());
+        let answer = decide(reading.setting.clone());
         alternatives.push(Alternative {
             name: reading.meaning.clone(),
             shows: shows.clone(),
@@ -20,7 +34,6 @@ pub fn dialog(item: &Item, question: &Question) -> Dialog {
     }
     Dialog::either(format!("Which is meant in {}?", item.label()), alternatives)
         .saying(&question.doubt)
-        .saying("The answer is saved to the entry.")
 }
 
 pub fn settle(editing: &mut Editing, answer: &Setting, context: &Context, requests: &mut Requests) {

@@ -137,6 +137,14 @@ impl Files {
             (FileReply::ReviewForCommit(review), Some(subject)) => {
                 commit::offer(review, &subject.editing, requests)
             }
+            (FileReply::AskBeforeDrafting { start, question }, Some(subject)) => {
+                requests.push(Request::Unsay);
+                requests.open(question::before_drafting(
+                    subject.editing.item(),
+                    &start,
+                    &question,
+                ));
+            }
             (FileReply::Drafted(entry), Some(subject)) => {
                 requests.say(format!(
                     "Drafted an entry for table {}. s saves it and stages the file.",

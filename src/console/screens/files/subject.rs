@@ -9,6 +9,7 @@ use crate::console::jobs::{About, Job, Lane, Reading, SubjectReply, WholeFile};
 use crate::console::keys::{Obstacle, unless};
 use crate::console::request::Requests;
 use crate::control::{self, Difference, Entry, Origin};
+use crate::convert::Conventions;
 use crate::error::Error;
 use crate::landing::Stamp;
 use crate::load::{self, Item};
@@ -43,6 +44,7 @@ pub struct Subject {
 struct Profiled {
     layout: Layout,
     stamp: Stamp,
+    stated: Conventions,
 }
 
 #[derive(PartialEq)]
@@ -210,15 +212,25 @@ impl Subject {
     pub fn follow_profile(&mut self, requests: &mut Requests) {
         let Some(view) = self.view() else { return };
         let stamp = self.editing.item().file.stamp;
+        let stated = self
+            .editing
+            .entry()
+            .map(Entry::conventions)
+            .unwrap_or_default();
         if let Some(profiled) = &self.profiled
             && profiled.layout == view.layout
             && profiled.stamp == stamp
+            && profiled.stated == stated
         {
             return;
         }
-        requests.run(self.about(), Job::Profile(view.clone()));
+        requests.run(self.about(), Job::Profile(view.clone(), stated));
         let layout = view.layout.clone();
-        self.profiled = Some(Profiled { layout, stamp });
+        self.profiled = Some(Profiled {
+            layout,
+            stamp,
+            stated,
+        });
         self.profile = None;
     }
 

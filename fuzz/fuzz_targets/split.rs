@@ -28,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, bool, bool, bool, &[u8])| {
 fn check(text: &[u8], layout: &Layout) {
     let block = Block {
         text: text.to_vec(),
+        typed: None,
         line: 1,
         start: None,
         last: true,

@@ -59,6 +59,7 @@ pub fn suggest(entry: &Entry, trouble: &Trouble) -> Vec<Fix> {
             fixes.offer_null_or_text();
         }
         Cause::NotBit | Cause::NotGuid | Cause::NotHex => fixes.offer_null_or_text(),
+        Cause::ErrorCell => fixes.offer_errors_as_null(),
         Cause::TooLong | Cause::CodePage => fixes.offer_more_room(),
         Cause::Decimals | Cause::Range | Cause::Fraction | Cause::TimeOfDay | Cause::Offset => {
             fixes.offer_wider_type_or_rounding();
@@ -130,6 +131,13 @@ impl<'a> Fixes<'a> {
         self.offer_for_column(&format!("keep as text, {text}"), |column| {
             column.set_type(text)
         });
+    }
+
+    fn offer_errors_as_null(&mut self) {
+        let errors = likely_null_words(self.trouble.examples);
+        if !errors.is_empty() {
+            self.offer_null_words(&errors);
+        }
     }
 
     fn offer_null_words(&mut self, words: &[&str]) {

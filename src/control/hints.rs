@@ -28,6 +28,7 @@ pub fn hints(entry: &Entry) -> Hints {
         trailing_control_record: control_record == Some(End::Last),
         names: header_names(entry).map(|name| name_key(name)).collect(),
         types: types_in_order(entry),
+        picks_by_position: entry.picks_by_position(),
     }
 }
 

@@ -33,6 +33,8 @@ pub enum Cause {
     NotHex,
     /// The cell's bytes are not valid in the file's encoding.
     Encoding,
+    /// The cell holds what a failed formula leaves, such as `#N/A`.
+    ErrorCell,
     /// The record has too many fields, or too few.
     Width,
     /// The record opens a quote and never closes it.
@@ -78,6 +80,7 @@ impl Cause {
             Self::NotGuid => "not a unique identifier".into(),
             Self::NotHex => "not pairs of hex digits".into(),
             Self::Encoding => "has bytes that are not valid in the file's encoding".into(),
+            Self::ErrorCell => "an error of the spreadsheet; listed under nulls, it is NULL".into(),
             Self::Width => "wrong number of fields".into(),
             Self::Quote => "a quote is never closed".into(),
             Self::Footer => {

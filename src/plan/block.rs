@@ -86,12 +86,23 @@ impl BlockConverter {
     fn skip_record(&self, record: &Record, skip: Skip, block: &mut Converted) {
         block.tally.counts.skipped += 1;
         if skip == Skip::Control {
-            block.tally.control_record = Some(record.cells().map(String::from).collect());
+            block.tally.control_record = Some(self.control_cells(record));
         }
         // The rejects file starts with the header, but does not repeat it where the file does.
         if skip == Skip::Header && record.line <= self.head_lines {
-            block.rejects.extend_from_slice(record.raw);
+            record.copy_to(&mut block.rejects);
         }
+    }
+
+    fn control_cells(&self, record: &Record) -> Vec<String> {
+        let mut cells = Vec::new();
+        for (field, mut text) in record.cells().enumerate() {
+            if let Some(totaller) = &self.totaller {
+                text = totaller.respelled(text, record.typed_cell(field));
+            }
+            cells.push(text.into_owned());
+        }
+        cells
     }
 
     #[inline(always)]
@@ -114,9 +125,10 @@ impl BlockConverter {
             block.reject(record);
         }
         block.tally.corrected += reader.corrected_cells(record);
-        if let Some(totaller) = &self.totaller
-            && let Some(units) = totaller.units(&reader.text(totaller.column, record))
-        {
+        if let Some(totaller) = &self.totaller {
+            let text = reader.text(totaller.column, record);
+            let text = totaller.respelled(text, reader.typed_cell(totaller.column, record));
+            let units = totaller.units(&text).unwrap_or(0);
             block.tally.total = block.tally.total.wrapping_add(units);
         }
 
@@ -184,7 +196,7 @@ impl BlockConverter {
 impl Converted {
     fn reject(&mut self, record: &Record) {
         self.tally.counts.rejected += 1;
-        self.rejects.extend_from_slice(record.raw);
+        record.copy_to(&mut self.rejects);
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Planned {
     /// `None` for a column that the file lacks, and for `etl_line`.
     pub cell_source: Option<CellSource>,
     pub converter: Converter,
+    /// For cells that are numbers or dates already. It follows no format and no conventions.
+    pub(super) of_values: Converter,
     /// The date order and decimal mark that it is read by.
     pub conventions: Conventions,
     /// Those of them that are stated, or proven by this file. Later files may rely on these.
@@ -45,15 +47,25 @@ impl Planned {
         spelling: &'a mut String,
         sink: &mut impl Sink<'a>,
     ) -> Result<(), Failed> {
-        let read_as = self.converter.sql_type;
+        self.convert_by(&self.converter, cell, evidence, spelling, sink)
+    }
+
+    #[inline(always)]
+    pub(super) fn convert_by<'a>(
+        &self,
+        converter: &Converter,
+        cell: &'a str,
+        evidence: &mut Evidence,
+        spelling: &'a mut String,
+        sink: &mut impl Sink<'a>,
+    ) -> Result<(), Failed> {
+        let read_as = converter.sql_type;
         let Some(fit) = &self.fit else {
-            return self
-                .converter
+            return converter
                 .convert_into(cell, evidence, sink)
                 .map_err(|cause| (cause, read_as));
         };
-        let value = self
-            .converter
+        let value = converter
             .convert(cell, evidence)
             .map_err(|cause| (cause, read_as))?;
         let value = fit

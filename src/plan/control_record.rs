@@ -2,8 +2,10 @@
 
 use super::tally::Tally;
 use crate::control::{CountRecord, Total};
-use crate::convert::{Conventions, Converter, Evidence, SqlType, Value};
+use crate::convert::{Conventions, Converter, DecimalMark, Evidence, SqlType, Value};
+use crate::source::{CellKind, TypedCell};
 use crate::words::count;
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 /// Totals are added up in this type, whatever the column's own.
@@ -18,13 +20,27 @@ pub(super) struct Totaller {
     /// Among the plan's columns.
     pub column: usize,
     converter: Converter,
+    has_decimal_comma: bool,
 }
 
 impl Totaller {
     pub fn new(column: usize, conventions: Conventions) -> Self {
         let mut converter = Converter::plain(TOTAL_TYPE);
         converter.follow(conventions);
-        Self { column, converter }
+        Self {
+            column,
+            converter,
+            has_decimal_comma: conventions.decimal_mark == Some(DecimalMark::Comma),
+        }
+    }
+
+    /// The `text` of a cell as `units` takes it. A number cell has a dot, whatever text cells have.
+    #[inline]
+    pub fn respelled<'a>(&self, text: Cow<'a, str>, cell: Option<&TypedCell>) -> Cow<'a, str> {
+        if self.has_decimal_comma && cell.is_some_and(|cell| cell.kind == CellKind::Number) {
+            return Cow::Owned(text.replace('.', ","));
+        }
+        text
     }
 
     /// In units of the last place that totals keep. `None` if the text is not a number.

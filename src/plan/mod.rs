@@ -27,6 +27,7 @@ mod row;
 mod scan;
 mod table;
 mod tally;
+mod typed;
 pub mod view;
 
 pub use batch::{Batch, Cell, Form};

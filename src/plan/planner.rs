@@ -6,9 +6,7 @@ use super::fit::Fit;
 use super::input::Input;
 use super::table::{StagedColumn, Table, TableColumn};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Mode};
-use crate::convert::{
-    Charset, Conventions, Converter, DecimalMark, Given, Moment, Rules, SqlType, Value,
-};
+use crate::convert::{Charset, Conventions, Converter, Given, Moment, Rules, SqlType, Value};
 use crate::error::{Error, Result};
 use crate::words::{list, same_name};
 
@@ -117,6 +115,11 @@ impl ColumnPlanner<'_> {
             mixed_currencies: column.mixed_currencies || self.entry.mixed_currencies,
             ..column.rules(charset)
         };
+        let without_format = Rules {
+            format: None,
+            ..rules.clone()
+        };
+        let of_values = Converter::new(read_as, without_format).map_err(Error::Setup)?;
         let given = self.given_conventions(&name, read_as);
         let mut converter = Converter::new(read_as, rules).map_err(Error::Setup)?;
         converter.follow(given.conventions());
@@ -135,6 +138,7 @@ impl ColumnPlanner<'_> {
             },
             cell_source,
             converter,
+            of_values,
             conventions: given.conventions(),
             certain: given.stated,
             given,
@@ -163,13 +167,8 @@ impl ColumnPlanner<'_> {
 
     /// What the entry states, and what the site or the entry's earlier loads have settled.
     fn given_conventions(&self, name: &str, read_as: SqlType) -> Given {
-        let mut stated = self.entry.conventions();
-        if self.input.source.is_sheet() {
-            // Landfall spells a sheet's numbers, with a dot, whatever the feed's text files use.
-            stated.decimal_mark = Some(DecimalMark::Dot);
-        }
         Given {
-            stated: stated.for_type(read_as),
+            stated: self.entry.conventions().for_type(read_as),
             settled: self.destination.settled_for(name).for_type(read_as),
         }
     }
@@ -215,6 +214,7 @@ impl ColumnPlanner<'_> {
                 ..StagedColumn::from(lineage)
             },
             cell_source: constant.map(CellSource::Constant),
+            of_values: converter.clone(),
             converter,
             conventions: Conventions::default(),
             certain: Conventions::default(),

@@ -12,6 +12,7 @@ use super::problem::Problem;
 use super::record::RecordReader;
 use super::table::StagedColumn;
 use super::tally::Tally;
+use super::typed::csv_form;
 use crate::analysis::{self, Depth};
 use crate::control::{Binding, CellSource, Column, Entry, Lineage, Origin};
 use crate::convert::{self, Ambiguity, Delimiter, Evidence, Observed};
@@ -19,7 +20,7 @@ use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::question::{Guess, Question};
 use crate::source::detect::Finding;
-use crate::source::{Layout, Source};
+use crate::source::{Dialect, Layout, Source};
 use crate::words::same_name;
 use chrono::Local;
 
@@ -210,6 +211,10 @@ impl Plan {
         let mut has_changed = false;
         for (column, verdict) in self.columns.iter_mut().zip(verdicts) {
             has_changed |= column.follow(verdict);
+        }
+        let width = self.layout.width();
+        if let Dialect::Typed(typed) = &mut self.layout.dialect {
+            typed.copied_as = csv_form(&self.entry, &self.columns, width);
         }
         Settled {
             has_changed,

@@ -5,7 +5,7 @@ use super::corrections::Corrections;
 use super::problem::Problem;
 use crate::control::{CellSource, Lineage};
 use crate::convert::{Cause, Evidence, Sink, Value};
-use crate::source::{Kind, Record};
+use crate::source::{Kind, Record, TypedCell};
 use crate::words::plural;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -55,7 +55,12 @@ impl<'a> RecordReader<'a> {
         let cell = if let Some(corrected) = self.correction(index, record) {
             corrected
         } else if let Some(field) = self.field_of(column, record) {
-            record.cell(field).ok_or(column.failed(Cause::Encoding))?
+            let text = record.cell(field).ok_or(column.failed(Cause::Encoding))?;
+            if let Some(typed) = record.typed_cell(field) {
+                sink.take(column.convert_typed(text, typed, evidence, spelling)?);
+                return Ok(());
+            }
+            text
         } else if let Some(CellSource::Constant(text)) = &column.cell_source {
             text
         } else {
@@ -91,6 +96,14 @@ impl<'a> RecordReader<'a> {
             Some(corrected) => Cow::Borrowed(corrected),
             None => self.text_as_written(index, record),
         }
+    }
+
+    /// What a column's cell holds, unless that is text or the operator has replaced it.
+    pub fn typed_cell<'v>(&self, index: usize, record: &Record<'v>) -> Option<&'v TypedCell> {
+        if !record.is_typed() || self.correction(index, record).is_some() {
+            return None;
+        }
+        record.typed_cell(self.field_of(&self.columns[index], record)?)
     }
 
     /// The operator's text for a cell.
@@ -129,7 +142,13 @@ impl<'a> RecordReader<'a> {
             return None;
         }
         let written = self.text_as_written(index, record);
-        self.corrections.apply(record.line, index, &written)
+        if let Some(corrected) = self.corrections.apply(record.line, index, &written) {
+            return Some(corrected);
+        }
+        // Format 1 knew a number cell without the zeros that its sheet shows.
+        let field = self.field_of(&self.columns[index], record)?;
+        self.corrections
+            .apply(record.line, index, &record.shown(field))
     }
 
     fn text_as_written<'v>(&self, index: usize, record: &Record<'v>) -> Cow<'v, str>
@@ -138,7 +157,10 @@ impl<'a> RecordReader<'a> {
     {
         let column = &self.columns[index];
         if let Some(field) = self.field_of(column, record) {
-            return record.shown(field);
+            return match (record.cell(field), record.typed_cell(field)) {
+                (Some(text), Some(typed)) => Cow::Borrowed(column.text_of(text, typed)),
+                _ => record.shown(field),
+            };
         }
         match &column.cell_source {
             Some(CellSource::Constant(text)) => Cow::Borrowed(text),

@@ -5,6 +5,7 @@ use super::container::{Content, Source, unreadable};
 use super::encoding::{self, Encoding, UTF_16BE, UTF_16LE};
 use super::limits::MAX_RECORD;
 use super::lines::{count_lines, without_end_padding};
+use super::typed::TypedRow;
 use crate::error::{Result, refuse};
 use crate::words::{count, size};
 use std::io::Read;
@@ -28,6 +29,8 @@ pub struct Position {
 pub struct Block {
     /// UTF-8, apart from bytes that did not fit the encoding.
     pub text: Vec<u8>,
+    /// The rows that `text` is the text of, if the source has typed cells.
+    pub typed: Option<Vec<TypedRow>>,
     /// The number of its first line.
     pub line: u64,
     /// Where the block starts in the source, unless it continues a record of the block before.
@@ -65,6 +68,17 @@ impl Position {
             line: 1,
             encoding,
         }
+    }
+}
+
+impl Block {
+    /// Adds the block that follows it.
+    pub(super) fn append(&mut self, mut next: Self) {
+        self.text.append(&mut next.text);
+        if let Some(mut rows) = next.typed {
+            self.typed.get_or_insert_default().append(&mut rows);
+        }
+        self.last = next.last;
     }
 }
 
@@ -116,6 +130,7 @@ impl Blocks {
         self.position.line += count_lines(&text);
         Ok(Some(Block {
             text,
+            typed: None,
             line: start.line,
             start: Some(start),
             last: self.done,

@@ -2,6 +2,7 @@
 
 use super::code_page::CodePage;
 use super::encoding::{Encoding, UTF_8};
+use super::typed::CsvForm;
 use crate::question::{Guess, Reading};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,16 @@ pub enum Dialect {
     Delimited(Delimited),
     /// Fixed widths, or a format file's mix of widths and terminators.
     Fields(Vec<FieldEnd>),
+    /// The source has cells, so there is nothing to split.
+    Typed(Typed),
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Typed {
+    /// How many empty columns stand to the left of the table.
+    pub margin: usize,
+    /// How rows are written to the rejects file. A plan fills it in.
+    pub copied_as: CsvForm,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -162,7 +173,14 @@ impl Dialect {
     pub fn delimited(&self) -> Option<&Delimited> {
         match self {
             Self::Delimited(delimited) => Some(delimited),
-            Self::Fields(_) => None,
+            Self::Fields(_) | Self::Typed(_) => None,
+        }
+    }
+
+    pub(super) fn csv_form(&self) -> Option<&CsvForm> {
+        match self {
+            Self::Typed(typed) => Some(&typed.copied_as),
+            Self::Delimited(_) | Self::Fields(_) => None,
         }
     }
 
@@ -182,7 +200,7 @@ impl Dialect {
     /// The widths of a plain fixed-width layout.
     pub fn widths(&self) -> Option<Vec<usize>> {
         match self {
-            Self::Delimited(_) => None,
+            Self::Delimited(_) | Self::Typed(_) => None,
             Self::Fields(ends) => ends.iter().map(FieldEnd::width).collect(),
         }
     }
@@ -191,6 +209,7 @@ impl Dialect {
         let name = match self {
             Self::Fields(_) if self.widths().is_some() => "fixed width",
             Self::Fields(_) => "format file",
+            Self::Typed(_) => "cells",
             Self::Delimited(delimited) => match delimited.delimiter.as_str() {
                 "" => "no delimiter",
                 "," => "comma",

@@ -2,7 +2,7 @@
 //!
 //! A [`Source`] is opened by `container`, cut into decoded [`Blocks`], and read as [`Records`] in
 //! the way that a [`Layout`] says. A [`Pass`] does this on several cores, and [`detect`] finds the
-//! layout.
+//! layout. A sheet has nothing to decode or split: its blocks carry rows of `typed` cells.
 
 mod blocks;
 mod code_page;
@@ -16,10 +16,13 @@ mod layout;
 mod limits;
 mod lines;
 mod pass;
+mod reader;
 mod record;
 mod records;
 mod remarks;
 mod split;
+mod typed;
+mod typed_blocks;
 mod widths;
 mod workers;
 
@@ -27,11 +30,12 @@ pub use blocks::{Block, Blocks, Position};
 pub use code_page::{CodePage, Verdict};
 pub use container::{Inside, Source};
 pub use encoding::Encoding;
-pub use layout::{Delimited, Dialect, FieldEnd, Layout, Skip, WidthUnit};
+pub use layout::{Delimited, Dialect, FieldEnd, Layout, Skip, Typed, WidthUnit};
 pub use limits::{MAX_COLUMNS, MAX_RECORD};
 pub use pass::Pass;
 pub use record::{Kind, Record};
 pub use records::Records;
+pub use typed::{CellKind, CsvForm, Spelling, TypedCell};
 pub use widths::Lengths;
 
 #[cfg(test)]

@@ -3,11 +3,12 @@
 //! Each block is first read as if it began a record. When the block before it ends inside a record,
 //! that result is dropped and the two are read again as one.
 
-use super::blocks::{Block, Blocks, Position};
+use super::blocks::{Block, Position};
 use super::code_page::Verdict;
 use super::container::Source;
 use super::encoding::{self, Encoding};
 use super::layout::Layout;
+use super::reader::Reader;
 use super::records::Records;
 use super::workers::{Job, NextBlock, Workers};
 use crate::error::{Error, Result};
@@ -54,9 +55,11 @@ impl<T: Send + 'static> Pass<T> {
         work: impl Fn(&mut Records) -> T + Send + Sync + 'static,
     ) -> Result<Self> {
         let quote = layout.dialect.delimited().and_then(|dialect| dialect.quote);
-        let mut blocks = Blocks::open(source, from, quote)?;
-        blocks.set_terminator(layout.dialect.terminator_within_lines());
-        blocks.set_code_page(layout.code_page);
+        let mut blocks = Reader::open(source, from, quote)?;
+        if let Some(blocks) = blocks.text() {
+            blocks.set_terminator(layout.dialect.terminator_within_lines());
+            blocks.set_code_page(layout.code_page);
+        }
         Ok(Self {
             job: Arc::new(Job::new(blocks, layout.clone(), Box::new(work))),
             workers: None,
@@ -71,7 +74,9 @@ impl<T: Send + 'static> Pass<T> {
 
     /// Hashes the content on the way. Call it before the first `read`.
     pub fn hashing(self) -> Self {
-        self.job.blocks().start_hashing();
+        if let Some(blocks) = self.job.blocks().text() {
+            blocks.start_hashing();
+        }
         self
     }
 
@@ -101,7 +106,9 @@ impl<T: Send + 'static> Pass<T> {
     pub fn as_stored(&self, raw: &[u8], starts_copy: bool) -> Vec<u8> {
         let blocks = self.job.blocks();
         let mut bytes = Vec::new();
-        if starts_copy && blocks.has_byte_order_mark() {
+        let form = self.job.layout.dialect.csv_form();
+        let needs_mark = form.is_some_and(|form| form.needs_byte_order_mark);
+        if starts_copy && (needs_mark || blocks.has_byte_order_mark()) {
             encoding::encode(BYTE_ORDER_MARK.as_bytes(), blocks.encoding(), &mut bytes);
         }
         encoding::encode(raw, blocks.encoding(), &mut bytes);
@@ -118,7 +125,7 @@ impl<T: Send + 'static> Pass<T> {
             let Some(mut unfinished) = self.unfinished.take() else {
                 return Ok(Some(self.accept(next)));
             };
-            unfinished.append(next.block);
+            unfinished.block.append(next.block);
             if unfinished.is_worth_another_try() {
                 let joined = NextBlock {
                     block: unfinished.block,
@@ -133,7 +140,9 @@ impl<T: Send + 'static> Pass<T> {
 
     #[cfg(test)]
     pub(super) fn with_block_size(self, size: usize) -> Self {
-        self.job.blocks().set_block_size(size);
+        if let Some(blocks) = self.job.blocks().text() {
+            blocks.set_block_size(size);
+        }
         self
     }
 
@@ -181,11 +190,6 @@ impl Unfinished {
             tried_length: block.text.len(),
             block,
         }
-    }
-
-    fn append(&mut self, mut next: Block) {
-        self.block.text.append(&mut next.text);
-        self.block.last = next.last;
     }
 
     /// Trying again only at twice the length keeps the time for a huge record linear.

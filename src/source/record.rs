@@ -4,6 +4,7 @@ use super::encoding;
 use super::layout::Skip;
 use super::lines::END_OF_FILE_MARK;
 use super::split::Fields;
+use super::typed::{CellKind, CsvForm, TypedCell};
 use std::borrow::Cow;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +27,14 @@ pub struct Record<'a> {
     /// The same bytes, when all of them are valid UTF-8.
     pub(super) block_text: Option<&'a str>,
     pub(super) fields: &'a Fields,
+    /// `None` in a text file.
+    pub(super) typed: Option<&'a TypedCells<'a>>,
+}
+
+/// What a record of typed cells has besides their text.
+pub(super) struct TypedCells<'a> {
+    pub cells: &'a [TypedCell],
+    pub copied_as: Option<&'a CsvForm>,
 }
 
 impl<'a> Record<'a> {
@@ -38,6 +47,10 @@ impl<'a> Record<'a> {
     /// The width without empty fields past `least`, which a delimiter at the end of the row leaves.
     #[inline]
     pub fn width_from(&self, least: usize) -> usize {
+        // Such a row is not lined up with the table's columns, so it must stay too wide.
+        if self.fields.starts_in_margin {
+            return self.width();
+        }
         let extra = self.fields.spans.get(least..).unwrap_or_default();
         let empty_at_end = (0..extra.len())
             .rev()
@@ -70,6 +83,30 @@ impl<'a> Record<'a> {
             return text.get(span.start as usize..span.end as usize);
         }
         simdutf8::basic::from_utf8(self.bytes(index)).ok()
+    }
+
+    /// Whether its source tells text from values, so that a text cell is text on purpose.
+    #[inline(always)]
+    pub fn is_typed(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    /// What a field holds, unless that is text.
+    #[inline(always)]
+    pub fn typed_cell(&self, index: usize) -> Option<&'a TypedCell> {
+        let cell = self.typed?.cells.get(index)?;
+        (cell.kind != CellKind::Text).then_some(cell)
+    }
+
+    /// Adds the record to a rejects file: text as it is written, and typed cells as CSV.
+    pub fn copy_to(&self, out: &mut Vec<u8>) {
+        let Some(typed) = self.typed else {
+            out.extend_from_slice(self.raw);
+            return;
+        };
+        let cells = (0..self.width()).map(|index| (self.shown(index), self.typed_cell(index)));
+        let plain = CsvForm::default();
+        typed.copied_as.unwrap_or(&plain).write_row(cells, out);
     }
 
     /// A field's text for a person to read, with bad bytes spelled out.

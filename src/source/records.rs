@@ -5,12 +5,13 @@ use super::encoding::{Encoding, UTF_8};
 use super::ending::{Ending, EndingFinder};
 use super::layout::{Dialect, FieldEnd, Layout, Skip, WidthUnit};
 use super::lines::next_line_start;
-use super::record::{Kind, Record};
+use super::record::{Kind, Record, TypedCells};
 use super::remarks;
 use super::split::{
-    DelimitedSplitter, Fields, LineBreak, Split, TerminatedSplitter, split_by_field_ends,
-    split_framed,
+    DelimitedSplitter, Fields, LineBreak, Split, TerminatedSplitter, fields_of_row,
+    split_by_field_ends, split_framed,
 };
+use super::typed::TypedRow;
 
 pub struct Records<'a> {
     block: &'a Block,
@@ -19,6 +20,8 @@ pub struct Records<'a> {
     layout: &'a Layout,
     splitter: Splitter<'a>,
     fields: Fields,
+    /// Those of the current record.
+    typed: Option<TypedCells<'a>>,
     /// The offset at which the next record starts.
     at: usize,
     line: u64,
@@ -32,6 +35,10 @@ enum Splitter<'a> {
     Framed,
     /// With the encoding whose bytes the widths count, if they count bytes.
     FieldEnds(&'a [FieldEnd], Option<Encoding>),
+    Typed {
+        rows: &'a [TypedRow],
+        margin: usize,
+    },
 }
 
 /// How far a record reaches, and whether it could be split.
@@ -116,6 +123,7 @@ impl<'a> Records<'a> {
             block_bytes: bytes,
             block_text: self.valid_text,
             fields: &self.fields,
+            typed: self.typed.as_ref(),
         };
         record.kind = match head {
             Some(skip) => Kind::Skipped(skip),
@@ -130,7 +138,14 @@ impl<'a> Records<'a> {
     }
 
     fn without_ending(block: &'a Block, layout: &'a Layout) -> Self {
+        let rows = block.typed.as_deref().unwrap_or_default();
         let splitter = match &layout.dialect {
+            Dialect::Typed(typed) => Splitter::Typed {
+                rows,
+                margin: typed.margin,
+            },
+            // Format 1 recorded the dialect of a sheet as that of CSV.
+            _ if block.typed.is_some() => Splitter::Typed { rows, margin: 0 },
             Dialect::Delimited(dialect) if dialect.framed => Splitter::Framed,
             Dialect::Delimited(dialect) => match &dialect.terminator {
                 Some(text) => Splitter::Terminated(TerminatedSplitter::new(dialect, text)),
@@ -144,6 +159,7 @@ impl<'a> Records<'a> {
             layout,
             splitter,
             fields: Fields::default(),
+            typed: None,
             at: 0,
             line: block.line,
             head_lines: layout.head_lines(),
@@ -185,6 +201,7 @@ impl<'a> Records<'a> {
                 is_last_block,
                 &mut self.fields,
             ),
+            &Splitter::Typed { rows, margin } => self.take_typed_row(rows, margin, start),
         };
         match split {
             Split::Whole { end, lines } => Some(Extent {
@@ -199,6 +216,20 @@ impl<'a> Records<'a> {
                 kind: Kind::Unclosed,
             }),
             Split::Unfinished => None,
+        }
+    }
+
+    #[inline(never)]
+    fn take_typed_row(&mut self, rows: &'a [TypedRow], margin: usize, start: usize) -> Split {
+        let row = &rows[(self.line - self.block.line) as usize];
+        let cells = fields_of_row(row, start, margin, self.layout.width(), &mut self.fields);
+        self.typed = Some(TypedCells {
+            cells,
+            copied_as: self.layout.dialect.csv_form(),
+        });
+        Split::Whole {
+            end: start + row.length,
+            lines: 1,
         }
     }
 

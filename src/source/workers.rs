@@ -1,7 +1,8 @@
 //! Works on the blocks of a source in several threads, and hands the results back in order.
 
-use super::blocks::{Block, Blocks};
+use super::blocks::Block;
 use super::layout::Layout;
+use super::reader::Reader;
 use super::records::Records;
 use crate::error::Result;
 use crossbeam_channel::{Receiver, Sender, bounded};
@@ -13,7 +14,7 @@ const SPARE_RESULTS: usize = 4;
 
 /// The blocks of a source, and what is to be done with the records of each.
 pub struct Job<T> {
-    blocks: Mutex<Blocks>,
+    blocks: Mutex<Reader>,
     pub layout: Layout,
     work: Box<Work<T>>,
 }
@@ -44,7 +45,7 @@ pub struct Workers<T> {
 type Ticket<T> = Receiver<Result<NextBlock<T>>>;
 
 impl<T> Job<T> {
-    pub fn new(blocks: Blocks, layout: Layout, work: Box<Work<T>>) -> Self {
+    pub fn new(blocks: Reader, layout: Layout, work: Box<Work<T>>) -> Self {
         Self {
             blocks: Mutex::new(blocks),
             layout,
@@ -52,7 +53,7 @@ impl<T> Job<T> {
         }
     }
 
-    pub fn blocks(&self) -> MutexGuard<'_, Blocks> {
+    pub fn blocks(&self) -> MutexGuard<'_, Reader> {
         self.blocks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

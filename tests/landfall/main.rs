@@ -41,3 +41,4 @@ mod terminal;
 mod tsql;
 mod upgrade;
 mod values;
+mod workbooks;

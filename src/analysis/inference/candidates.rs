@@ -6,6 +6,7 @@ use super::moments::MomentsByOrder;
 use super::numbers::{self, NumberNeeds};
 use crate::convert::number::{self, Number};
 use crate::convert::{Conventions, DateOrder, DecimalMark, Evidence, SqlType, read_guid};
+use crate::source::CellKind;
 
 /// Spellings of NULL that a draft takes as such in a column that is not text.
 const NULL_WORDS: [&str; 4] = ["NA", "n/a", "#N/A", "\\N"];
@@ -75,6 +76,24 @@ impl Candidates {
             self.see_number(text);
         }
         self.moments.see(text);
+    }
+
+    /// The same for a cell whose source says what it is, and shows it as `shown`.
+    pub fn see_typed(&mut self, kind: CellKind, text: &str, shown: &str) {
+        match kind {
+            CellKind::Number => self.see_number_cell(text, shown),
+            CellKind::Moment | CellKind::Boolean => self.see(text),
+            // Only this error means that there is no value. The others reject their rows.
+            CellKind::Error if text == "#N/A" => self.see(text),
+            CellKind::Error => {}
+            CellKind::Text => {
+                let values_before = self.values;
+                self.see(text);
+                if self.values > values_before && !numbers::stays_as_number(text) {
+                    self.rule_out_numbers();
+                }
+            }
+        }
     }
 
     /// Takes in what a later part of the same column has shown.
@@ -163,10 +182,30 @@ impl Candidates {
         self.numbers_with_dot.is_some() || self.numbers_with_comma.is_some()
     }
 
+    fn rule_out_numbers(&mut self) {
+        self.numbers_with_dot = None;
+        self.numbers_with_comma = None;
+    }
+
+    /// Its value is the same under either decimal mark.
+    fn see_number_cell(&mut self, text: &str, shown: &str) {
+        self.values += 1;
+        self.bits = None;
+        self.are_addresses = false;
+        self.guids = false;
+        self.moments.rule_out();
+        if numbers::is_code(shown) || !shown.starts_with(text) {
+            self.rule_out_numbers();
+            return;
+        }
+        let number = number::read(text, DecimalMark::Dot);
+        self.numbers_with_dot = with_number(self.numbers_with_dot, number, false);
+        self.numbers_with_comma = with_number(self.numbers_with_comma, number, false);
+    }
+
     fn see_number(&mut self, text: &str) {
         if numbers::is_code(text) {
-            self.numbers_with_dot = None;
-            self.numbers_with_comma = None;
+            self.rule_out_numbers();
             return;
         }
         let with_dot = number::read(text, DecimalMark::Dot);

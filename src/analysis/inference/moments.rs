@@ -50,6 +50,12 @@ impl MomentsByOrder {
         }
     }
 
+    pub fn rule_out(&mut self) {
+        for (_, needs) in &mut self.0 {
+            *needs = None;
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         for ((_, ours), (_, theirs)) in self.0.iter_mut().zip(other.0) {
             *ours = join(*ours, theirs);

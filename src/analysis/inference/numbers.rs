@@ -125,3 +125,12 @@ fn has_letter_among_digits(text: &str) -> bool {
     let is_one_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric());
     is_one_word && (has_exponent(text) || text.starts_with(char::is_alphabetic))
 }
+
+/// Whether a number would be spelled just as `text` is. `1.10`, `12E3` and `1,5` would not.
+pub fn stays_as_number(text: &str) -> bool {
+    if let Ok(whole) = text.parse::<i64>() {
+        return whole.to_string() == text;
+    }
+    text.parse::<f64>()
+        .is_ok_and(|number| number.to_string() == text)
+}

@@ -6,6 +6,7 @@ use super::ranges::{Ranges, Rulers};
 use super::sample::Sample;
 use crate::analysis::inference::{Candidates, length_with_room};
 use crate::convert::{Charset, Conventions, SqlType};
+use crate::source::TypedCell;
 
 /// A field without any value is sized as if its longest had this many characters.
 const UNKNOWN_LENGTH: usize = 100;
@@ -77,6 +78,14 @@ impl Profile {
             self.longest = self.longest.max(Charset::utf16_length(cell.as_bytes()));
         }
         self.candidates.see(cell);
+    }
+
+    /// The same where the source tells text from values. `cell` is `None` for text.
+    pub(super) fn see_typed(&mut self, text: &str, cell: Option<&TypedCell>) {
+        let shown = cell.and_then(|cell| cell.shown.as_deref()).unwrap_or(text);
+        self.longest = self.longest.max(Charset::utf16_length(shown.as_bytes()));
+        let kind = cell.map(|cell| cell.kind).unwrap_or_default();
+        self.candidates.see_typed(kind, text, shown);
     }
 
     /// Notes the value of a cell that is not empty.

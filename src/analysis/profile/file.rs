@@ -99,7 +99,11 @@ impl FileProfile {
                 field.empty += 1;
                 continue;
             }
-            field.see_type(cell);
+            if record.is_typed() {
+                field.see_typed(cell, record.typed_cell(index));
+            } else {
+                field.see_type(cell);
+            }
             if depth == Depth::Values {
                 field.see_value(record.line, cell, rulers);
             }

@@ -1,6 +1,9 @@
 //! How a source was read, as a load's detail keeps it.
 
-use crate::source::{CodePage, Delimited, Dialect, Encoding, FieldEnd, Layout, Skip, WidthUnit};
+use crate::source::{
+    CodePage, CsvForm, Delimited, Dialect, Encoding, FieldEnd, Layout, Skip, Spelling, Typed,
+    WidthUnit,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +43,21 @@ enum StoredDialect {
         framed: bool,
     },
     Fields(Vec<StoredFieldEnd>),
+    Typed {
+        margin: usize,
+        delimiter: Option<String>,
+        needs_byte_order_mark: bool,
+        spellings: Vec<StoredSpelling>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredSpelling {
+    Plain,
+    Shown,
+    DecimalComma,
+    Pattern(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -148,6 +166,12 @@ impl From<Dialect> for StoredDialect {
                 terminator: delimited.terminator,
                 framed: delimited.framed,
             },
+            Dialect::Typed(Typed { margin, copied_as }) => Self::Typed {
+                margin,
+                delimiter: copied_as.delimiter,
+                needs_byte_order_mark: copied_as.needs_byte_order_mark,
+                spellings: copied_as.spellings.into_iter().map(Into::into).collect(),
+            },
             Dialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
         }
     }
@@ -173,7 +197,42 @@ impl From<StoredDialect> for Dialect {
                 terminator,
                 framed,
             }),
+            StoredDialect::Typed {
+                margin,
+                delimiter,
+                needs_byte_order_mark,
+                spellings,
+            } => {
+                let copied_as = CsvForm {
+                    delimiter,
+                    needs_byte_order_mark,
+                    spellings: spellings.into_iter().map(Into::into).collect(),
+                };
+                Self::Typed(Typed { margin, copied_as })
+            }
             StoredDialect::Fields(ends) => Self::Fields(ends.into_iter().map(Into::into).collect()),
+        }
+    }
+}
+
+impl From<Spelling> for StoredSpelling {
+    fn from(spelling: Spelling) -> Self {
+        match spelling {
+            Spelling::Plain => Self::Plain,
+            Spelling::Shown => Self::Shown,
+            Spelling::DecimalComma => Self::DecimalComma,
+            Spelling::Pattern(pattern) => Self::Pattern(pattern),
+        }
+    }
+}
+
+impl From<StoredSpelling> for Spelling {
+    fn from(stored: StoredSpelling) -> Self {
+        match stored {
+            StoredSpelling::Plain => Self::Plain,
+            StoredSpelling::Shown => Self::Shown,
+            StoredSpelling::DecimalComma => Self::DecimalComma,
+            StoredSpelling::Pattern(pattern) => Self::Pattern(pattern),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! The rejects file: the header and the rejected records of a source, byte for byte as they were.
+//! Those of a sheet are written as CSV.
 
 use crate::control::names;
 use crate::error::{Error, Result};
@@ -154,7 +155,7 @@ fn pick_records(records: &mut Records, lines: impl Iterator<Item = u64>) -> Vec<
             return text;
         };
         if record.kind == Kind::Skipped(Skip::Header) {
-            text.extend_from_slice(record.raw);
+            record.copy_to(&mut text);
         }
     }
     for line in lines {
@@ -162,7 +163,7 @@ fn pick_records(records: &mut Records, lines: impl Iterator<Item = u64>) -> Vec<
         let Some(record) = records.read() else {
             return text;
         };
-        text.extend_from_slice(record.raw);
+        record.copy_to(&mut text);
     }
     // The next block starts where this one's last record ends.
     records.skip_to(u64::MAX);

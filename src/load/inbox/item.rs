@@ -25,6 +25,8 @@ pub struct Item {
     pub status: Status,
     /// The operator named it, so it does not have to settle.
     pub is_named: bool,
+    /// The other sheets of its workbook that have rows, and that no load takes.
+    pub spare_sheets: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

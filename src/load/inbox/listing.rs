@@ -166,6 +166,7 @@ fn items_of_parts(
         code_page: config.code_page,
         status,
         is_named: false,
+        spare_sheets: Vec::new(),
     };
     let parts = match parts {
         Ok(parts) => parts,

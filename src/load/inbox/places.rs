@@ -52,6 +52,7 @@ pub fn items_of(config: &Config, load: &Load) -> Result<Vec<Item>> {
             mends: load.mends,
             status: Status::Ready,
             is_named: true,
+            spare_sheets: Vec::new(),
         });
     }
     Ok(items)

@@ -23,6 +23,15 @@ pub(super) fn choose_sheets(sheets: &mut [Item]) {
     if sheets.iter().all(|sheet| sheet.status == Status::Spare) {
         sheets[0].status = Status::Ready;
     }
+
+    let is_left_behind = |sheet: &&Item| sheet.status == Status::Spare && !is_empty(sheet);
+    let left_behind = sheets.iter().filter(is_left_behind);
+    let names: Vec<String> = left_behind.map(sheet_name).map(String::from).collect();
+    for sheet in sheets {
+        if sheet.status != Status::Spare {
+            sheet.spare_sheets.clone_from(&names);
+        }
+    }
 }
 
 /// The `expected` sheets that the workbook lacks, each with a message.
@@ -49,13 +58,10 @@ fn find_candidates(sheets: &mut [Item]) -> Vec<Candidate> {
             continue;
         }
         let entry = sheet.entry().cloned();
-        let layout = sheet
-            .detect(entry.as_deref())
-            .map(|detected| detected.layout);
-        let is_empty = layout.as_ref().is_ok_and(|layout| layout.width() == 0);
-        if is_empty || (some_are_named && entry.is_none()) {
+        if is_empty(sheet) || (some_are_named && entry.is_none()) {
             sheet.status = Status::Spare;
         } else if let Some(entry) = entry {
+            let layout = sheet.detect(Some(&entry)).map(|detected| detected.layout);
             let binding =
                 layout.and_then(|layout| Binding::new(&entry, &layout, &sheet.original_name()));
             candidates.push(Candidate {
@@ -87,6 +93,11 @@ fn choose_among(candidates: &[Candidate], sheets: &mut [Item]) {
             *status = Status::Spare;
         }
     }
+}
+
+fn is_empty(sheet: &Item) -> bool {
+    let detected = sheet.detect(None);
+    detected.is_ok_and(|detected| detected.layout.width() == 0)
 }
 
 fn sheet_name(sheet: &Item) -> &str {

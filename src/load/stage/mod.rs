@@ -6,6 +6,7 @@ mod record;
 mod steps;
 mod stops;
 mod take;
+mod unseen;
 mod write;
 
 pub(super) use early::EarlyWrites;

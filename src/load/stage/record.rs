@@ -1,6 +1,7 @@
 //! Plans a load and enters it in the ledger, before any row is written.
 
 use super::take::corrections_for;
+use super::unseen;
 use crate::control::Entry;
 use crate::crash::crash_point;
 use crate::error::{Result, refuse};
@@ -77,7 +78,10 @@ pub(super) fn record(
         superseded.extend(mends.iter().map(|mend| mend.id));
     }
 
-    let detail = detail_for(target.dialect(), request, &plans[0], &destination);
+    let mut detail = detail_for(target.dialect(), request, &plans[0], &destination);
+    for item in &request.items {
+        detail.remarks.extend(unseen::remarks(item)?);
+    }
     let mut planned = PlannedLoad {
         load,
         detail,

@@ -74,10 +74,6 @@ fn add_to_detail(detail: &mut Detail, plan: &Plan, scanned: Scanned) {
         ));
     }
 
-    // Landfall spells a sheet's values itself, so they say nothing about the feed's text files.
-    if plan.source.is_sheet() {
-        return;
-    }
     for column in plan.own_columns() {
         if column.certain != Conventions::default() {
             let name = column.staged.name.to_lowercase();

@@ -28,8 +28,33 @@ enum Message {
 /// Sends what is written to it to an `Expansion`.
 struct ChunkWriter {
     messages: Sender<Message>,
-    written: u64,
+    allowance: Allowance,
+}
+
+/// Counts what a stored file expands to, and fails past its limit.
+pub struct Allowance {
+    spent: u64,
     limit: u64,
+}
+
+impl Allowance {
+    pub fn for_stored(stored_size: u64) -> Self {
+        Self {
+            spent: 0,
+            limit: stored_size.saturating_mul(MAX_RATIO).max(ALWAYS_ALLOWED),
+        }
+    }
+
+    pub fn spend(&mut self, bytes: usize) -> io::Result<()> {
+        self.spent += bytes as u64;
+        if self.spent > self.limit {
+            return Err(io::Error::other(format!(
+                "it expands past the limit of {}; unpack it first if that is real",
+                size(self.limit)
+            )));
+        }
+        Ok(())
+    }
 }
 
 impl Expansion {
@@ -41,8 +66,7 @@ impl Expansion {
         let (sender, messages) = bounded(CHUNKS_AHEAD);
         let writer = ChunkWriter {
             messages: sender,
-            written: 0,
-            limit: stored_size.saturating_mul(MAX_RATIO).max(ALWAYS_ALLOWED),
+            allowance: Allowance::for_stored(stored_size),
         };
         std::thread::spawn(move || {
             let mut out = BufWriter::with_capacity(CHUNK_SIZE, writer);
@@ -82,13 +106,7 @@ impl Read for Expansion {
 
 impl Write for ChunkWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.written += bytes.len() as u64;
-        if self.written > self.limit {
-            return Err(io::Error::other(format!(
-                "it expands past the limit of {}; unpack it first if that is real",
-                size(self.limit)
-            )));
-        }
+        self.allowance.spend(bytes.len())?;
         match self.messages.send(Message::Chunk(bytes.to_vec())) {
             Ok(()) => Ok(bytes.len()),
             Err(_) => Err(io::ErrorKind::BrokenPipe.into()),

@@ -2,10 +2,10 @@
 
 mod expansion;
 mod file;
-mod sheet_writer;
 mod source;
 mod workbook;
 mod zip_file;
 
 pub use file::unreadable;
 pub use source::{Content, Inside, Source};
+pub use workbook::{RowSink, SheetCell};

@@ -2,13 +2,14 @@
 
 use super::expansion::Expansion;
 use super::file::{CountedFile, open_file, read_magic, unreadable};
-use super::{workbook, zip_file};
+use super::workbook::{self, Sheet};
+use super::zip_file;
 use crate::error::{Result, refuse};
 use crate::source::encoding::Encoding;
 use crate::words::list;
 use flate2::read::MultiGzDecoder;
 use serde::Serialize;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -76,12 +77,40 @@ impl Source {
         matches!(self.inside, Some(Inside::Sheet(_)))
     }
 
+    /// How many rows with values a sheet hides, as far as its format tells.
+    pub fn hidden_rows(&self) -> Result<u64> {
+        match &self.inside {
+            Some(Inside::Sheet(name)) => {
+                workbook::hidden_rows(&self.path, name).map_err(unreadable)
+            }
+            Some(Inside::Member(_)) | None => Ok(0),
+        }
+    }
+
+    /// The members of its zip that are no parts, because their names start with a dot.
+    pub fn hidden_members(&self) -> Result<Vec<String>> {
+        match &self.inside {
+            Some(Inside::Member(_)) => zip_file::hidden_member_names(&self.path),
+            Some(Inside::Sheet(_)) | None => Ok(Vec::new()),
+        }
+    }
+
     /// The BLAKE3 hash of the content, as a whole pass also finds it.
     pub fn hash(&self) -> Result<String> {
+        if self.is_sheet() {
+            return self.open_sheet()?.fingerprint().map_err(unreadable);
+        }
         let content = self.open(0)?;
         let mut hasher = blake3::Hasher::new();
         hasher.update_reader(content.reader).map_err(unreadable)?;
         Ok(hasher.finalize().to_string())
+    }
+
+    pub(in crate::source) fn open_sheet(&self) -> Result<Sheet> {
+        match &self.inside {
+            Some(Inside::Sheet(name)) => Sheet::open(&self.path, name),
+            Some(Inside::Member(_)) | None => refuse!("is not a sheet"),
+        }
     }
 
     /// Opens the content at `offset`.
@@ -93,7 +122,7 @@ impl Source {
         let mut file = CountedFile::new(file, Arc::clone(&consumed));
 
         let mut expansion = match &self.inside {
-            Some(Inside::Sheet(sheet)) => expand_sheet(&self.path, file, stored_size, sheet),
+            Some(Inside::Sheet(_)) => refuse!("a sheet has cells, and no text"),
             Some(Inside::Member(member)) => expand_member(&self.path, file, stored_size, member)?,
             None if is_gzip => expand_gzip(file, stored_size),
             None => {
@@ -124,14 +153,6 @@ impl Content {
     pub fn consumed(&self) -> u64 {
         self.consumed.load(Ordering::Relaxed)
     }
-}
-
-fn expand_sheet(path: &Path, file: CountedFile, stored_size: u64, sheet: &str) -> Expansion {
-    let path = path.to_owned();
-    let sheet = sheet.to_owned();
-    Expansion::start(stored_size, move |out| {
-        workbook::write_sheet(&path, BufReader::new(file), &sheet, out)
-    })
 }
 
 fn expand_member(

@@ -51,6 +51,19 @@ pub fn member_names(path: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// The hidden files among the members, apart from those that macOS adds.
+pub fn hidden_member_names(path: &Path) -> Result<Vec<String>> {
+    let archive = open(path, open_file(path)?)?;
+    let mut names = Vec::new();
+    for name in archive.file_names().flatten() {
+        let is_from_macos = name.starts_with("__MACOSX/") || name.ends_with(".DS_Store");
+        if !can_hold_data(&name) && !name.ends_with('/') && !is_from_macos {
+            names.push(name.into_owned());
+        }
+    }
+    Ok(names)
+}
+
 /// Reads the directory again, since `ZipArchive` keeps only the last member of each name.
 fn names_as_listed(file: File) -> ZipResult<Vec<String>> {
     let mut directory = ZipIterable::try_new(BufReader::new(file), Config::default())?;

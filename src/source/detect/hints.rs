@@ -31,6 +31,8 @@ pub struct Hints {
     pub names: HashSet<String>,
     /// The types of the fields in order, where the entry fixes their number.
     pub types: Vec<SqlType>,
+    /// Some column names its field by number, which in a sheet counts from column A.
+    pub picks_by_position: bool,
 }
 
 impl Hints {

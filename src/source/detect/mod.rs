@@ -11,6 +11,7 @@ mod finding;
 mod header;
 mod hints;
 mod look;
+mod margin;
 mod row;
 mod sample;
 mod steps;

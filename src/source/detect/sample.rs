@@ -4,12 +4,13 @@ use super::hints::Hints;
 use super::row::Row;
 use super::{binary, documents};
 use crate::error::{Result, refuse};
-use crate::source::blocks::{Block, Blocks, Position};
+use crate::source::blocks::{Block, Position};
 use crate::source::code_page::{CodePage, Verdict};
 use crate::source::container::Source;
 use crate::source::encoding::{Encoding, UTF_8, WINDOWS_1252};
 use crate::source::layout::{Layout, Skip, WidthUnit};
 use crate::source::lines::{count_lines, line_end, next_line_start};
+use crate::source::reader::Reader;
 use crate::source::record::Kind;
 use crate::source::records::Records;
 use crate::source::split::Terminator;
@@ -25,10 +26,9 @@ const ENOUGH_BYTES: usize = 512 << 10;
 const FEWEST_ROWS: usize = 3;
 
 pub struct Sample {
-    blocks: Blocks,
+    blocks: Reader,
     /// The blocks read so far as one, without the lines that were dropped.
     block: Block,
-    is_sheet: bool,
     /// What stands in for line breaks, where places count records.
     terminator: Option<String>,
 }
@@ -73,14 +73,17 @@ impl Sample {
         encoding: Option<Encoding>,
         code_page: CodePage,
     ) -> Result<Self> {
-        let mut blocks = Blocks::open(source, Position::start(encoding), None)?;
-        blocks.set_block_size(BLOCK_SIZE);
-        blocks.set_code_page(code_page);
-        blocks.set_terminator(hints.terminator.as_deref().filter(|text| !text.is_empty()));
-        binary::refuse_unless_text(blocks.peek()?, encoding)?;
+        let mut blocks = Reader::open(source, Position::start(encoding), None)?;
+        if let Some(blocks) = blocks.text() {
+            blocks.set_block_size(BLOCK_SIZE);
+            blocks.set_code_page(code_page);
+            blocks.set_terminator(hints.terminator.as_deref().filter(|text| !text.is_empty()));
+            binary::refuse_unless_text(blocks.peek()?, encoding)?;
+        }
 
         let block = Block {
             text: Vec::new(),
+            typed: None,
             line: 1,
             start: None,
             last: false,
@@ -89,7 +92,6 @@ impl Sample {
         let mut sample = Self {
             blocks,
             block,
-            is_sheet: source.is_sheet(),
             terminator: None,
         };
         sample.fill()?;
@@ -129,7 +131,7 @@ impl Sample {
     }
 
     pub fn is_sheet(&self) -> bool {
-        self.is_sheet
+        self.block.typed.is_some()
     }
 
     pub fn is_whole_file(&self) -> bool {
@@ -174,6 +176,11 @@ impl Sample {
     pub fn drop_lines_through(&mut self, last_line: u64) -> Result<()> {
         while self.block.line <= last_line && !self.text().is_empty() {
             let mut dropped = 0;
+            if let Some(rows) = &mut self.block.typed {
+                let count = rows.len().min((last_line + 1 - self.block.line) as usize);
+                dropped = rows.drain(..count).map(|row| row.length).sum();
+                self.block.line += count as u64;
+            }
             while self.block.line <= last_line && dropped < self.text().len() {
                 dropped = self.next_place(dropped);
                 self.block.line += 1;
@@ -218,11 +225,10 @@ impl Sample {
 
     fn fill(&mut self) -> Result<()> {
         while !self.is_long_enough() {
-            let Some(mut block) = self.blocks.read()? else {
+            let Some(block) = self.blocks.read()? else {
                 break;
             };
-            self.block.text.append(&mut block.text);
-            self.block.last = block.last;
+            self.block.append(block);
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::finding::{Certainty, Finding};
 use super::hints::Hints;
+use super::margin::margin;
 use super::row::Row;
 use super::sample::{RowLimit, Sample};
 use super::{dialect, explain, header};
@@ -79,7 +80,11 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         layout.width_unit = unit;
     }
 
-    let rows = rows_to_judge(&sample, hints, &layout);
+    let mut rows = rows_to_judge(&sample, hints, &layout);
+    if let Dialect::Typed(typed) = &mut layout.dialect {
+        typed.margin = margin(&rows, hints);
+        rows = rows_to_judge(&sample, hints, &layout);
+    }
     let header_reason = header::find_table(&rows, hints, &mut layout)?;
     let is_spaced = hints.delimiter.is_none() && space_follows_every_delimiter(&rows, &layout);
     if let Dialect::Delimited(dialect) = &mut layout.dialect {

@@ -19,6 +19,7 @@ pub struct DescribedFields {
 pub fn fields(source: &Source, layout: &Layout) -> Result<DescribedFields> {
     let habit = first_habit(source, layout)?;
     let dialect = match &layout.dialect {
+        Dialect::Typed(_) => refuse!("a format file describes text, and a sheet has cells"),
         Dialect::Fields(ends) => return Ok(with_line_break(ends, &habit)),
         Dialect::Delimited(dialect) => dialect,
     };

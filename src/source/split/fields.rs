@@ -25,6 +25,8 @@ pub struct Fields {
     pub scratch: Vec<u8>,
     /// A quote inside a quoted field was neither doubled nor the last.
     pub stray_quote: bool,
+    /// A typed row has something to the left of its table.
+    pub starts_in_margin: bool,
     pub(super) lookahead: Lookahead,
 }
 

@@ -9,6 +9,7 @@ mod fields;
 mod framed;
 mod record_end;
 mod terminated;
+mod typed;
 
 pub use delimited::DelimitedSplitter;
 pub use field_ends::split_by_field_ends;
@@ -16,3 +17,4 @@ pub use fields::{Fields, Split};
 pub use framed::{inside_bars, is_rule, split_framed};
 pub use record_end::{LineBreak, Terminator};
 pub use terminated::TerminatedSplitter;
+pub use typed::fields_of_row;

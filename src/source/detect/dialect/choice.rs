@@ -10,7 +10,7 @@ use super::trial::Trial;
 use crate::source::detect::finding::Reason;
 use crate::source::detect::hints::Hints;
 use crate::source::detect::sample::Sample;
-use crate::source::layout::{Delimited, Dialect, FieldEnd};
+use crate::source::layout::{Delimited, Dialect, FieldEnd, Typed};
 
 /// In fewer lines, blanks may stand below each other by chance.
 const LINES_THAT_PROVE_GUTTERS: usize = 4;
@@ -25,6 +25,9 @@ pub struct Choice {
 pub fn announced_delimiter(sample: &Sample) -> Option<char> {
     const PREFIX: &str = "sep=";
 
+    if sample.is_sheet() {
+        return None;
+    }
     let line = str::from_utf8(sample.first_line()).ok()?;
     let (prefix, rest) = line.trim_matches('"').split_at_checked(PREFIX.len())?;
     if !prefix.eq_ignore_ascii_case(PREFIX) {
@@ -89,14 +92,12 @@ impl Choice {
     }
 }
 
-/// A sheet arrives as comma-separated text.
 fn of_sheet() -> Choice {
-    let csv = Delimited {
-        delimiter: ",".into(),
-        quote: Some('"'),
-        ..Delimited::default()
-    };
-    Choice::delimited(csv, Reason::proven("the cells of a sheet"))
+    Choice {
+        dialect: Dialect::Typed(Typed::default()),
+        reason: Reason::proven("a sheet has cells, which need no splitting"),
+        doubts: Doubts::default(),
+    }
 }
 
 /// The usual case, and the quickest: the first line is the entry's names and a usual delimiter.

@@ -18,6 +18,10 @@ pub fn joined_names(header: &[Row]) -> Vec<String> {
             if !continues_group {
                 part = cell.trim();
             }
+            // A cell that is merged over several rows of the header is in each of them.
+            if names[column] == part {
+                continue;
+            }
             names[column] = format!("{} {part}", names[column]).trim().to_owned();
         }
     }

@@ -1,13 +1,12 @@
-//! Opens a workbook, lists its sheets and reads their cells.
+//! Opens a workbook and lists its sheets.
 
-use super::file::open_file;
-use super::sheet_writer::SheetWriter;
-use super::zip_file;
 use crate::error::{Error, Result, refuse};
+use crate::source::container::file::open_file;
+use crate::source::container::zip_file;
 use crate::words::size;
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
+use calamine::{Reader, SheetType, SheetVisible, Sheets};
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
 /// What the parts of a workbook that are held in memory may expand to.
@@ -34,24 +33,8 @@ pub fn sheet_names(path: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Writes a sheet of the workbook in `file` to `out`, as comma-separated UTF-8.
-pub fn write_sheet(
-    path: &Path,
-    file: impl Read + Seek,
-    sheet: &str,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    check_size(path).map_err(io::Error::other)?;
-    let mut writer = SheetWriter::new(out);
-    match open(path, file).map_err(io::Error::other)? {
-        Sheets::Xlsx(book) => stream_cells(book, sheet, &mut writer)?,
-        book => copy_cells(book, sheet, &mut writer)?,
-    }
-    writer.finish()
-}
-
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+pub(super) enum Format {
     Xlsx,
     Xlsb,
     Xls,
@@ -59,7 +42,7 @@ enum Format {
 }
 
 impl Format {
-    fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_string_lossy().to_lowercase();
         match extension.as_str() {
             "xlsx" | "xlsm" => Some(Self::Xlsx),
@@ -71,7 +54,10 @@ impl Format {
     }
 }
 
-fn open<R: Read + Seek>(path: &Path, file: R) -> std::result::Result<Sheets<R>, calamine::Error> {
+pub(super) fn open<R: Read + Seek>(
+    path: &Path,
+    file: R,
+) -> std::result::Result<Sheets<R>, calamine::Error> {
     let book = match Format::of(path) {
         Some(Format::Xlsx) | None => Sheets::Xlsx(Reader::new(file)?),
         Some(Format::Xlsb) => Sheets::Xlsb(Reader::new(file)?),
@@ -81,47 +67,8 @@ fn open<R: Read + Seek>(path: &Path, file: R) -> std::result::Result<Sheets<R>, 
     Ok(book)
 }
 
-/// Reads a sheet cell by cell, without holding it in memory.
-fn stream_cells<R: Read + Seek>(
-    mut book: Xlsx<R>,
-    sheet: &str,
-    writer: &mut SheetWriter,
-) -> io::Result<()> {
-    let mut cells = book
-        .worksheet_cells_reader(sheet)
-        .map_err(io::Error::other)?;
-    while let Some(cell) = cells.next_cell_with_formula().map_err(io::Error::other)? {
-        let (row, column) = cell.pos;
-        let value = Data::from(cell.value);
-        let has_formula = cell.formula.is_some_and(|formula| !formula.is_empty());
-        if has_formula && value == Data::Empty {
-            return Err(io::Error::other(format!(
-                "row {} has a formula that was never calculated; \
-                 save the workbook from a spreadsheet",
-                row + 1
-            )));
-        }
-        writer.put(row, column, &value)?;
-    }
-    Ok(())
-}
-
-/// Reads a whole sheet at once, for the formats that cannot be streamed.
-fn copy_cells<R: Read + Seek>(
-    mut book: Sheets<R>,
-    sheet: &str,
-    writer: &mut SheetWriter,
-) -> io::Result<()> {
-    let range = book.worksheet_range(sheet).map_err(io::Error::other)?;
-    let (top, left) = range.start().unwrap_or_default();
-    for (row, column, value) in range.used_cells() {
-        writer.put(top + row as u32, left + column as u32, value)?;
-    }
-    Ok(())
-}
-
 /// Refuses a workbook that would take too much memory.
-fn check_size(path: &Path) -> Result<()> {
+pub(super) fn check_size(path: &Path) -> Result<()> {
     let file = open_file(path)?;
     let in_memory = if Format::of(path) == Some(Format::Xls) {
         let metadata = file.metadata().map_err(|error| Error::file(path, error))?;

@@ -1,0 +1,17 @@
+//! Reads the sheets of a workbook as rows of typed cells.
+
+mod book;
+mod cell;
+mod fingerprint;
+mod merges;
+mod ods;
+mod rows;
+mod sheet;
+mod xlsx;
+mod xml;
+mod zeros;
+
+pub use book::{has_workbook_extension, sheet_names};
+pub use cell::SheetCell;
+pub use rows::RowSink;
+pub use sheet::{Sheet, hidden_rows};

@@ -57,7 +57,7 @@ static LOG_LINE: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         format!(r"{time} \ ([^,;|\t]{{0,60}})? {level} [^,;|\t]"),
         format!(r"{time} \ [A-Za-z\[][^\s,;|]* \ [A-Za-z][^,;|\t]*$"),
-        format!(r"\[ [^\],;|]* \d\d:\d\d:\d\d [^\]]* \] \ [^,;|\t]"),
+        r"\[ [^\],;|]* \d\d:\d\d:\d\d [^\]]* \] \ [^,;|\t]".to_owned(),
         format!(r"\[? {level} (\]?:?\ +\[?{time}\]?\ | \]\ | :\w+:)"),
         // syslog
         r"[A-Z][a-z]{2} \ [\ \d]?\d \ \d\d:\d\d:\d\d \ [\w.-]+ \ [^\s,;]+:".to_owned(),

@@ -1,5 +1,6 @@
 //! A draft loads its own file, keeps what it was told, and hides no guess.
 
+use crate::driver::Console;
 use crate::site::Site;
 use landfall::control::Entry;
 use landfall::plan::{self, Input, Plan};
@@ -114,4 +115,33 @@ fn an_entry_without_columns_or_a_table_is_completed() {
     site.run("load --draft", 0);
     assert_eq!(site.data("d, n"), ["1998-12-25|1250", "1999-01-02|3"]);
     assert!(site.read("control.toml").starts_with(start));
+}
+
+const TWO_DELIMITERS: &str = "name;city,country\nAnn;Paris,FR\nBob;Rome,IT\n";
+
+#[test]
+fn no_draft_is_saved_until_its_question_is_answered() {
+    let site = Site::new();
+    site.write("control.toml", "");
+    site.land("data.csv", TWO_DELIMITERS);
+    site.says("draft data.csv", 0, "set delimiter");
+    site.says("draft data.csv --save", 1, "set delimiter");
+    site.says("load --draft", 1, "set delimiter");
+    assert_eq!(site.read("control.toml"), "");
+
+    let answer = "[[entry]]\nmatch = 'data.csv'\ntable = 'data'\ndelimiter = ','\n";
+    site.write("control.toml", answer);
+    site.run("load --draft", 0);
+    assert_eq!(site.data("country"), ["FR", "IT"]);
+}
+
+#[test]
+fn the_console_asks_before_it_drafts_and_keeps_the_answer() {
+    let site = Site::new();
+    site.land("data.csv", TWO_DELIMITERS);
+    let mut console = Console::open(site.config());
+    console.press("d").shows("both split every row");
+    console.press("2 s c y");
+    assert_eq!(site.data("country"), ["FR", "IT"]);
+    assert!(site.read("control.toml").contains("delimiter = \",\""));
 }

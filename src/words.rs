@@ -88,6 +88,18 @@ pub fn name_key(name: &str) -> String {
     }
 }
 
+/// The signs that tell `Amount $` from `Amount %`, in a fixed order.
+pub fn name_signs(name: &str) -> String {
+    const SIGNS: &str = "$€£¥¢₹₽₩%‰#+±<>≤≥°";
+    SIGNS.chars().filter(|sign| name.contains(*sign)).collect()
+}
+
+/// Whether a `header` is the one that an entry asks for. A name without signs takes any.
+pub fn answers_to(header: &str, wanted: &str) -> bool {
+    let signs = name_signs(wanted);
+    name_key(header) == name_key(wanted) && (signs.is_empty() || signs == name_signs(header))
+}
+
 /// Whether two names differ in nothing but case.
 pub fn same_name(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())

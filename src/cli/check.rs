@@ -58,8 +58,11 @@ fn check(call: &mut Invocation, loader: &mut Loader, item: &Item) -> Result<()> 
     {
         message += &format!("; {hold}");
     }
+    if let Some(remark) = checked.skipped_lines.remark() {
+        message += &format!("; {remark}");
+    }
     if call.out.json {
-        return call.out.object(&json!({
+        let mut object = json!({
             "file": file,
             "ok": holds.is_empty(),
             "message": message,
@@ -67,7 +70,11 @@ fn check(call: &mut Invocation, loader: &mut Loader, item: &Item) -> Result<()> 
             "rejected": counts.rejected,
             "errors": checked.groups,
             "needs_staging": unchecked,
-        }));
+        });
+        if !checked.skipped_lines.is_empty() {
+            object["skipped_lines"] = json!(checked.skipped_lines);
+        }
+        return call.out.object(&object);
     }
 
     let verdict = if holds.is_empty() { "ok" } else { "held" };

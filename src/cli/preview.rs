@@ -20,7 +20,11 @@ struct Row {
 
 pub(super) fn run(call: &mut Invocation, file: &OneFile, most: u64, as_csv: bool) -> Result<()> {
     let (item, detected) = selection::detected(call, file)?;
-    let layout = detected.layout;
+    let may_end_in_rows = detected.leaves_open("skip_footer");
+    let mut layout = detected.layout;
+    if may_end_in_rows {
+        layout.skip_footer = 0;
+    }
     let width = layout.width();
     let out = &mut call.out;
     out.hide_progress();
@@ -53,7 +57,7 @@ fn rows_of(records: &mut Records, width: usize) -> Vec<Row> {
     let mut rows = Vec::new();
     while let Some(record) = records.read() {
         let cells = match record.kind {
-            Kind::Data | Kind::Doubtful => {
+            Kind::Data => {
                 let cells = record.cells().take(record.width_from(width));
                 cells.map(String::from).collect()
             }

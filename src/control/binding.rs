@@ -56,11 +56,15 @@ impl Binding {
         }
         let fields = fields::find(entry, layout);
         let columns = bind(entry, file_name, |place, _| {
-            fields[place].map(CellSource::Field)
+            let field = fields[place]?;
+            if layout.pads_short_rows {
+                return Some(CellSource::Middle { field, after: 0 });
+            }
+            Some(CellSource::Field(field))
         })?;
         Ok(Self {
             columns,
-            widths: layout.width()..=layout.width(),
+            widths: layout.widths(),
             differences: difference::between(entry, layout, &fields),
         })
     }

@@ -3,7 +3,7 @@
 use super::stored;
 use crate::convert::{Charset, Rules, SqlType};
 use crate::source::format_file::FormatColumn;
-use crate::words::{name_key, same_name};
+use crate::words::{name_key, name_signs, same_name};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroUsize;
 
@@ -150,7 +150,9 @@ impl Column {
     /// Gives it another name and keeps it on the same field.
     pub fn rename(&mut self, name: String) {
         let goes_by_its_name = self.from.is_none() && self.is_field();
-        if goes_by_its_name && name_key(&name) != name_key(&self.name) {
+        let is_alike =
+            name_key(&name) == name_key(&self.name) && name_signs(&name) == name_signs(&self.name);
+        if goes_by_its_name && !is_alike {
             self.from = Some(FromField::Name(self.name.clone()));
         }
         self.name = name;

@@ -4,7 +4,7 @@ use super::column::{Column, FromField};
 use super::entry::Entry;
 use crate::convert::SqlType;
 use crate::source::Layout;
-use crate::words::name_key;
+use crate::words::{answers_to, name_key};
 use std::fmt;
 
 /// Names are taken for the same above this Jaro-Winkler similarity.
@@ -104,8 +104,10 @@ pub(super) fn between(entry: &Entry, layout: &Layout, fields: &[Option<usize>]) 
 }
 
 fn is_ignored(entry: &Entry, header: &str) -> bool {
-    let key = name_key(header);
-    entry.ignore.iter().any(|ignored| name_key(ignored) == key)
+    entry
+        .ignore
+        .iter()
+        .any(|ignored| answers_to(header, ignored))
 }
 
 /// The field is taken for the first missing column that had its place or a name like its own.

@@ -48,6 +48,8 @@ pub struct Entry {
     pub header: Option<bool>,
     pub skip_lines: Option<u64>,
     pub skip_footer: Option<usize>,
+    pub comment: Option<String>,
+    pub pad_short_rows: bool,
     pub trailing_delimiter: Option<bool>,
     pub sheet: Option<String>,
     pub format_file: Option<PathBuf>,

@@ -4,7 +4,7 @@ use super::column::{Column, FromField};
 use super::entry::Entry;
 use crate::source::Layout;
 use crate::source::format_file::FormatFile;
-use crate::words::{name_key, same_name};
+use crate::words::{answers_to, name_key, name_signs, same_name};
 use std::collections::HashMap;
 
 /// For each of `entry.fields()`, the field that feeds it. None of them may repeat.
@@ -46,7 +46,7 @@ fn field_in_format(format: &FormatFile, column: &Column, index: usize) -> Option
     Some(described.field)
 }
 
-/// A file's header, whose names match regardless of case, spaces and punctuation.
+/// A file's header, whose names match regardless of case, spaces and punctuation, but not of signs.
 struct Header<'a> {
     entry: &'a Entry,
     names: &'a [String],
@@ -71,25 +71,35 @@ impl<'a> Header<'a> {
         names.find_map(|name| self.field_named(name))
     }
 
-    /// `Amount` and `Amount %` match the same names. So a column gets the field of exactly its name,
-    /// or else the only one that is not exactly another column's.
+    /// `Amount` answers to `Amount %` too. So a column gets the field of exactly its name, or else
+    /// the only one with its signs, or else the only one that is no other column's.
     fn field_named(&self, name: &str) -> Option<usize> {
         let alike = self.fields_by_key.get(&name_key(name))?;
         let is_exact = |field: &usize| same_name(&self.names[*field], name);
         if let Some(field) = alike.iter().copied().find(is_exact) {
             return Some(field);
         }
-        let is_free = |field: &usize| !self.is_claimed(*field);
-        let free: Vec<usize> = alike.iter().copied().filter(is_free).collect();
+        let is_free =
+            |field: &usize| answers_to(&self.names[*field], name) && !self.is_claimed(*field, name);
+        let mut free: Vec<usize> = alike.iter().copied().filter(is_free).collect();
+        if free.len() > 1 {
+            free.retain(|field| name_signs(&self.names[*field]) == name_signs(name));
+        }
         match free[..] {
             [only] => Some(only),
             _ => None,
         }
     }
 
-    /// Whether some column goes by exactly this field's name.
-    fn is_claimed(&self, field: usize) -> bool {
+    /// Whether a column has a better claim to this field than one that goes by `name`.
+    fn is_claimed(&self, field: usize, name: &str) -> bool {
+        let header = &self.names[field];
+        let signs = name_signs(header);
+        let lacks_its_signs = name_signs(name) != signs;
         let mut wanted = self.entry.fields().flat_map(Column::header_names);
-        wanted.any(|name| same_name(name, &self.names[field]))
+        wanted.any(|other| {
+            same_name(other, header)
+                || (lacks_its_signs && name_signs(other) == signs && answers_to(header, other))
+        })
     }
 }

@@ -6,7 +6,7 @@ pub type Described = (&'static str, &'static str, &'static [&'static str]);
 const FLAG: &[&str] = &["true", "false"];
 
 #[rustfmt::skip]
-pub(super) const ALL: [Described; 39] = [
+pub(super) const ALL: [Described; 41] = [
     ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
     ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
     ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
@@ -17,6 +17,8 @@ pub(super) const ALL: [Described; 39] = [
     ("header", "Whether the first row names the columns", FLAG),
     ("skip_lines", "How many lines stand above the table", &[]),
     ("skip_footer", "How many records stand below the table", &[]),
+    ("comment", "What starts a line that is skipped", &["#", "//", "--"]),
+    ("pad_short_rows", "Whether missing last fields are NULL", FLAG),
     ("date_order", "Day or month first", &["dmy", "mdy", "ymd"]),
     ("decimal_mark", "A decimal dot or comma", &[".", ","]),
     ("years_from", "The first of the years that two digits mean", &["1930", "1950", "2000"]),
@@ -35,7 +37,7 @@ pub(super) const ALL: [Described; 39] = [
     ("max_new_columns", "How many unknown columns are ignored", &[]),
     ("add_new_columns", "Whether new columns join table and entry", FLAG),
     ("ignore", "Header names that are never loaded", &[]),
-    ("trailing_delimiter", "Whether rows with a variable middle end in one", FLAG),
+    ("trailing_delimiter", "Whether rows end in a delimiter", FLAG),
     ("sheet", "The sheet of a workbook", &[]),
     ("format_file", "A bcp format file with the layout", &[]),
     ("marker", "The ending of the sender's marker file", &[".done", ".ok"]),

@@ -88,6 +88,18 @@ fn check_reading(entry: &Entry) -> Result<(), Flaw> {
     {
         return flaw("delimiter", "a delimiter cannot hold a line break");
     }
+    if let Some(mark) = &entry.comment
+        && (mark.trim().is_empty() || mark.contains(['\r', '\n']))
+    {
+        return flaw(
+            "comment",
+            "comment is what starts a line to skip, such as \"#\"",
+        );
+    }
+    if entry.pad_short_rows && entry.repeats() {
+        let problem = "pad_short_rows cannot go with `repeat`, which already allows short rows";
+        return flaw("pad_short_rows", problem);
+    }
     if let Some(label) = &entry.encoding
         && let Err(problem) = Encoding::named(label)
     {

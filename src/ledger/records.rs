@@ -3,7 +3,7 @@
 use crate::control::{Mode, names};
 use crate::convert::Conventions;
 use crate::landing::Stamp;
-use crate::plan::{Counts, ErrorGroup, Staging};
+use crate::plan::{Counts, ErrorGroup, SkippedLines, Staging};
 use crate::question::Question;
 use crate::source::{Inside, Layout};
 use crate::target::change::Effect;
@@ -126,6 +126,7 @@ pub struct Detail {
     pub question: Option<Question>,
     /// Where the file and its control record disagree.
     pub mismatches: Vec<String>,
+    pub skipped_lines: SkippedLines,
     /// What is worth saying and holds nothing up.
     pub remarks: Vec<String>,
     /// The names of the columns that `add_new_columns` put into the entry.

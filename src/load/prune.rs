@@ -80,6 +80,7 @@ fn without_values(detail: &Detail) -> Detail {
     }
     detail.question = None;
     detail.mismatches.clear();
+    detail.skipped_lines.first_text.clear();
     detail
 }
 

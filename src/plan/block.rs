@@ -11,6 +11,7 @@ use super::record::RecordReader;
 use super::tally::Tally;
 use crate::convert::{Sink, Value};
 use crate::error::Result;
+use crate::source::detect::Tail;
 use crate::source::{Kind, Layout, Pass, Record, Records, Skip, Source};
 use std::ops::RangeInclusive;
 
@@ -75,16 +76,21 @@ impl BlockConverter {
         while let Some(record) = records.read() {
             match record.kind {
                 Kind::Skipped(skip) => self.skip_record(&record, skip, &mut block),
-                Kind::Data | Kind::Unclosed | Kind::Doubtful => {
+                Kind::Data | Kind::Unclosed => {
                     self.convert_record(&record, &mut spelling, &mut block);
                 }
             }
         }
+        block.tally.tail = Tail::of(records);
         block
     }
 
     fn skip_record(&self, record: &Record, skip: Skip, block: &mut Converted) {
         block.tally.counts.skipped += 1;
+        block.tally.skipped_lines.see(record, skip, self.head_lines);
+        if skip == Skip::Footer {
+            block.tally.query_count.see(record);
+        }
         if skip == Skip::Control {
             block.tally.control_record = Some(self.control_cells(record));
         }

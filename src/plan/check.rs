@@ -5,6 +5,7 @@ use super::counts::Counts;
 use super::error_log::{ErrorGroup, ErrorLog};
 use super::reading::Plan;
 use super::scan::Scan;
+use super::skipped::SkippedLines;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::question::Question;
@@ -13,6 +14,7 @@ use crate::question::Question;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Checked {
     pub counts: Counts,
+    pub skipped_lines: SkippedLines,
     pub groups: Vec<ErrorGroup>,
     /// For each of the plan's columns.
     pub nulls: Vec<u64>,
@@ -52,6 +54,7 @@ fn check_once(plan: &mut Plan, progress: &Progress) -> Result<Option<Checked>> {
     };
     Ok(Some(Checked {
         counts: scanned.tally.counts,
+        skipped_lines: scanned.tally.skipped_lines,
         groups: log.groups(),
         nulls: scanned.tally.nulls,
         question: scanned.question,

@@ -23,7 +23,11 @@ impl Input {
     pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
         let hints = match entry {
             None => Hints::default(),
-            Some(entry) if self.is_mended_rejects => hints(&entry.for_mended_rejects()),
+            // Every line of mended rejects below their header was a row.
+            Some(entry) if self.is_mended_rejects => Hints {
+                skip_footer: Some(0),
+                ..hints(&entry.for_mended_rejects())
+            },
             Some(entry) => hints(entry),
         };
         detect(&self.source, &hints)

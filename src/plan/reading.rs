@@ -19,7 +19,7 @@ use crate::convert::{self, Ambiguity, Delimiter, Evidence, Observed};
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::question::{Guess, Question};
-use crate::source::detect::Finding;
+use crate::source::detect::{Finding, Tail, find_footer};
 use crate::source::{Dialect, Layout, Source};
 use crate::words::same_name;
 use chrono::Local;
@@ -220,6 +220,23 @@ impl Plan {
             has_changed,
             ambiguity,
         }
+    }
+
+    /// Skips the footer among the file's last records from now on. Says whether there is one.
+    pub(super) fn find_footer(&mut self, tail: &Tail, progress: &Progress) -> Result<bool> {
+        let width = self.layout.width();
+        let is_loaded_as_text = |field: usize| {
+            !self.columns.iter().any(|column| {
+                let source = column.cell_source.as_ref();
+                source.is_some_and(|source| source.field(width) == Some(field))
+                    && !column.converter.sql_type.is_text()
+            })
+        };
+        let layout = &mut self.layout;
+        let found = find_footer(tail, &self.source, layout, is_loaded_as_text, progress)?;
+        let has_footer = found.is_some();
+        self.findings.extend(found);
+        Ok(has_footer)
     }
 
     /// The question about the layout, if a guess in it matters. `met` are those that a pass met.

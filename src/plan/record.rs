@@ -173,10 +173,8 @@ impl Fault {
     /// `widths` is how many fields the record may have, not counting empty ones at its end.
     #[inline(always)]
     pub fn of(record: &Record, widths: &RangeInclusive<usize>) -> Option<Self> {
-        match record.kind {
-            Kind::Unclosed => return Some(Self::plain(Cause::Quote)),
-            Kind::Doubtful => return Some(Self::plain(Cause::Footer)),
-            Kind::Data | Kind::Skipped(_) => {}
+        if record.kind == Kind::Unclosed {
+            return Some(Self::plain(Cause::Quote));
         }
         if widths.contains(&record.width()) || widths.contains(&record.width_from(*widths.end())) {
             return None;

@@ -85,10 +85,9 @@ impl RowReader<'_> {
         if let Kind::Skipped(_) = record.kind {
             return None;
         }
-        let width = self.layout.width();
         match self.plan {
             Some(plan) => plan.reader().fault_of(record),
-            None => Fault::of(record, &(width..=width)),
+            None => Fault::of(record, &self.layout.widths()),
         }
     }
 

@@ -80,6 +80,11 @@ impl Scan {
         if self.tally.suggests_backslashes {
             guesses.extend(plan.layout.escape_guess());
         }
+        if let Some(tail) = &self.tally.tail
+            && plan.find_footer(tail, &self.progress)?
+        {
+            return Ok(None);
+        }
         let settled = plan.settle(&self.tally.evidence);
         plan.rereads += u8::from(settled.has_changed);
         if plan.rereads > MOST_REREADS {
@@ -96,7 +101,9 @@ impl Scan {
         };
         let mismatch = match &plan.entry.count_record {
             Some(wanted) => control_record::mismatch(wanted, plan.totaller().as_ref(), &self.tally),
-            None => None,
+            // An entry that states its footer has said that the footer is of no interest.
+            None if plan.entry.skip_footer.is_some_and(|records| records > 0) => None,
+            None => self.tally.query_count.mismatch(self.tally.counts.read),
         };
         let rejects = self.rejects.map(|text| self.pass.as_stored(&text, true));
         Ok(Some(Scanned {

@@ -1,12 +1,16 @@
 //! What adds up over the blocks of a file.
 
 use super::counts::Counts;
+use super::query_count::QueryCount;
+use super::skipped::SkippedLines;
 use crate::convert::Evidence;
 use crate::question::Guess;
+use crate::source::detect::Tail;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
     pub counts: Counts,
+    pub skipped_lines: SkippedLines,
     /// For each of the plan's columns.
     pub nulls: Vec<u64>,
     /// How many cells a correction was applied to.
@@ -15,6 +19,9 @@ pub struct Tally {
     pub(super) evidence: Vec<Evidence>,
     /// The fields of the file's control record.
     pub(super) control_record: Option<Vec<String>>,
+    pub(super) query_count: QueryCount,
+    /// The last records, while the footer is still to be found among them.
+    pub(super) tail: Option<Tail>,
     /// The sum of the column that the control record totals, in the `Totaller`'s units.
     pub(super) total: i128,
     /// What the records showed to be open about the layout, beyond what detection saw.
@@ -34,6 +41,9 @@ impl Tally {
 
     pub(super) fn add(&mut self, block: &Self) {
         self.counts.add(block.counts);
+        self.skipped_lines.add(&block.skipped_lines);
+        self.query_count.add(block.query_count);
+        self.tail.clone_from(&block.tail);
         self.corrected += block.corrected;
         for (sum, nulls) in self.nulls.iter_mut().zip(&block.nulls) {
             *sum += nulls;

@@ -1,11 +1,11 @@
-//! Finds where the table ends in the last block, and what stands below it.
+//! Finds where the table ends in the last block, as far as the layout and a query tool say so.
 //!
-//! From the bottom up, these may be there: the footer that the entry states, notes after a blank
-//! line, and a control record or a total.
+//! From the bottom up, these may be there: the footer, and a control record. What a query tool
+//! prints below its results is always part of the footer.
 
 use super::layout::{Layout, Skip};
 use super::record::{Kind, Record};
-use super::remarks;
+use super::remarks::{is_completion_time, row_count};
 
 /// An offset that no record reaches. It spares the reader a test for `None` at each record.
 const NOWHERE: usize = usize::MAX;
@@ -13,8 +13,6 @@ const NOWHERE: usize = usize::MAX;
 /// The offsets in the block at which the parts below the table start.
 #[derive(Clone, Copy)]
 pub struct Ending {
-    /// From here on, records may or may not be data.
-    pub doubtful: usize,
     /// From here on, records are not data.
     pub footer: usize,
     pub control: usize,
@@ -23,38 +21,31 @@ pub struct Ending {
 /// Is shown the records of the last block, and then says how the table ends.
 pub struct EndingFinder<'a> {
     layout: &'a Layout,
-    rows: Vec<SeenRow>,
-    after_blank: bool,
-}
-
-/// A record that is not skipped for another reason.
-struct SeenRow {
-    start: usize,
-    is_prose: bool,
-    is_total: bool,
-    /// It has fewer fields than the table.
-    is_narrow: bool,
+    /// Of the records that are not skipped for another reason.
+    starts: Vec<usize>,
+    /// How many of the last of them a query tool printed.
+    query_lines: usize,
     after_blank: bool,
 }
 
 impl Ending {
     /// The table runs to the end of the block.
     pub const NONE: Self = Self {
-        doubtful: NOWHERE,
         footer: NOWHERE,
         control: NOWHERE,
     };
 }
 
 impl<'a> EndingFinder<'a> {
-    /// `None` if the layout expects nothing below the table.
-    pub fn new(layout: &'a Layout) -> Option<Self> {
-        if layout.skip_footer == 0 && !layout.trailer && !layout.notes {
+    /// `None` if nothing can stand below the table in `text`, which ends the file.
+    pub fn new(layout: &'a Layout, text: &[u8]) -> Option<Self> {
+        if layout.skip_footer == 0 && !layout.trailer && !ends_like_a_query(text) {
             return None;
         }
         Some(Self {
             layout,
-            rows: Vec::new(),
+            starts: Vec::new(),
+            query_lines: 0,
             after_blank: false,
         })
     }
@@ -62,76 +53,49 @@ impl<'a> EndingFinder<'a> {
     /// Takes note of the record at offset `start`.
     pub fn see(&mut self, start: usize, record: &Record) {
         if let Kind::Skipped(skip) = record.kind {
-            // A query tool's row count is one of the lines that `skip_footer` counts.
-            let is_counted = skip == Skip::Footer && self.layout.skip_footer > 0;
-            if !is_counted {
-                self.after_blank = skip == Skip::Blank;
-                return;
-            }
+            self.after_blank = skip == Skip::Blank;
+            return;
         }
-        self.rows.push(SeenRow {
-            start,
-            is_prose: self.layout.notes && remarks::is_prose(record),
-            is_total: self.layout.notes && remarks::is_total(record),
-            is_narrow: record.width() < self.layout.width(),
-            after_blank: self.after_blank,
-        });
+        if is_query_line(record.raw) && !self.could_be_a_row() {
+            self.query_lines += 1;
+        } else {
+            self.query_lines = 0;
+        }
+        self.starts.push(start);
         self.after_blank = false;
     }
 
     pub fn finish(self) -> Ending {
-        let stated_footer = self.rows.len().saturating_sub(self.layout.skip_footer);
-        let first_note = first_note(&self.rows[..stated_footer]);
-        let table = &self.rows[..first_note];
-        let notes = &self.rows[first_note..stated_footer];
-
+        let footer_records = self.layout.skip_footer.max(self.query_lines);
+        let first_footer = self.starts.len().saturating_sub(footer_records);
+        let (table, footer) = self.starts.split_at(first_footer);
         if self.layout.trailer
-            && let Some(control) = table.last()
+            && let Some(&control) = table.last()
         {
             return Ending {
-                doubtful: NOWHERE,
-                footer: control.start,
-                control: control.start,
+                footer: control,
+                control,
             };
         }
-
-        // Notes that are as wide as the table could be rows, so they are only doubted.
-        let first_footer = if notes.iter().all(|note| note.is_narrow) {
-            first_note
-        } else {
-            stated_footer
-        };
-        let first_doubtful = if ends_in_total(table) {
-            first_note - 1
-        } else {
-            first_note
-        };
         Ending {
-            doubtful: self.start_of(first_doubtful),
-            footer: self.start_of(first_footer),
+            footer: footer.first().copied().unwrap_or(NOWHERE),
             control: NOWHERE,
         }
     }
 
-    fn start_of(&self, index: usize) -> usize {
-        self.rows.get(index).map_or(NOWHERE, |row| row.start)
+    /// In a table of one column, only a blank line sets a query tool's lines apart from the rows.
+    fn could_be_a_row(&self) -> bool {
+        let is_set_apart = self.after_blank || self.query_lines > 0;
+        self.layout.width() == 1 && !(self.layout.notes && is_set_apart)
     }
 }
 
-/// Notes are the prose at the end, from a blank line on. Without any, this is the number of rows.
-fn first_note(rows: &[SeenRow]) -> usize {
-    let Some(last_other) = rows.iter().rposition(|row| !row.is_prose) else {
-        return rows.len();
-    };
-    (last_other + 1..rows.len())
-        .find(|&index| rows[index].after_blank)
-        .unwrap_or(rows.len())
+fn ends_like_a_query(text: &[u8]) -> bool {
+    let text = text.trim_ascii_end();
+    let last_break = memchr::memrchr2(b'\n', b'\r', text);
+    is_query_line(&text[last_break.map_or(0, |at| at + 1)..])
 }
 
-/// Two totals in a row are taken for data.
-fn ends_in_total(table: &[SeenRow]) -> bool {
-    match table {
-        [.., before, last] => last.is_total && !before.is_total,
-        _ => false,
-    }
+fn is_query_line(line: &[u8]) -> bool {
+    row_count(line).is_some() || is_completion_time(line)
 }

@@ -6,6 +6,7 @@ use super::typed::CsvForm;
 use crate::question::{Guess, Reading};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Layout {
@@ -24,11 +25,17 @@ pub struct Layout {
     pub has_header: bool,
     /// Every row of the sample ends in an empty field.
     pub trailing_delimiter: bool,
+    /// How many empty fields may follow the last column. `None` allows any number.
+    pub spare_fields: Option<usize>,
+    /// A record may lack its last fields.
+    pub pads_short_rows: bool,
+    /// What starts a line that is skipped.
+    pub comment: Option<String>,
     /// How many records at the end are not data.
     pub skip_footer: usize,
     /// The last record is a control record.
     pub trailer: bool,
-    /// Notes and a totals row below the table are looked for.
+    /// The footer is neither stated nor found yet: notes and a total are looked for.
     pub notes: bool,
     /// Places count records instead of lines: the rows of a sheet, or records that no line break
     /// ends.
@@ -95,6 +102,7 @@ pub enum Skip {
     Footer,
     Blank,
     Control,
+    Comment,
 }
 
 impl Layout {
@@ -105,6 +113,16 @@ impl Layout {
 
     pub fn width(&self) -> usize {
         self.names.len()
+    }
+
+    /// How many fields a record may have.
+    pub fn widths(&self) -> RangeInclusive<usize> {
+        let least = if self.pads_short_rows {
+            0
+        } else {
+            self.width()
+        };
+        least..=self.width()
     }
 
     pub fn encoding_name(&self) -> &'static str {
@@ -142,7 +160,13 @@ impl Layout {
     }
 
     pub fn last_title_line(&self) -> Option<u64> {
-        let (last_line, _) = self.head.iter().rfind(|(_, skip)| *skip == Skip::Title)?;
+        let above_header = self
+            .head
+            .iter()
+            .take_while(|(_, skip)| *skip != Skip::Header);
+        let (last_line, _) = above_header
+            .filter(|(_, skip)| *skip == Skip::Title)
+            .last()?;
         Some(*last_line)
     }
 
@@ -248,6 +272,7 @@ impl Skip {
             Self::Footer => "footer",
             Self::Blank => "blank",
             Self::Control => "control record",
+            Self::Comment => "comment",
         }
     }
 }

@@ -35,6 +35,7 @@ pub use limits::{MAX_COLUMNS, MAX_RECORD};
 pub use pass::Pass;
 pub use record::{Kind, Record};
 pub use records::Records;
+pub use remarks::row_count;
 pub use typed::{CellKind, CsvForm, Spelling, TypedCell};
 pub use widths::Lengths;
 

@@ -13,8 +13,6 @@ pub enum Kind {
     Skipped(Skip),
     /// A quote in it is never closed.
     Unclosed,
-    /// It ends the table and reads like a total or a note, but has the shape of a row.
-    Doubtful,
 }
 
 pub struct Record<'a> {
@@ -27,6 +25,8 @@ pub struct Record<'a> {
     /// The same bytes, when all of them are valid UTF-8.
     pub(super) block_text: Option<&'a str>,
     pub(super) fields: &'a Fields,
+    /// As the layout has it.
+    pub(super) spare_fields: Option<usize>,
     /// `None` in a text file.
     pub(super) typed: Option<&'a TypedCells<'a>>,
 }
@@ -44,7 +44,7 @@ impl<'a> Record<'a> {
         self.fields.spans.len()
     }
 
-    /// The width without empty fields past `least`, which a delimiter at the end of the row leaves.
+    /// The width without empty fields past `least`, if all rows end in as many delimiters.
     #[inline]
     pub fn width_from(&self, least: usize) -> usize {
         // Such a row is not lined up with the table's columns, so it must stay too wide.
@@ -52,6 +52,9 @@ impl<'a> Record<'a> {
             return self.width();
         }
         let extra = self.fields.spans.get(least..).unwrap_or_default();
+        if self.spare_fields.is_some_and(|spare| extra.len() > spare) {
+            return self.width();
+        }
         let empty_at_end = (0..extra.len())
             .rev()
             .take_while(|index| self.bytes(least + index).trim_ascii().is_empty())

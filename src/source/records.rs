@@ -52,7 +52,7 @@ impl<'a> Records<'a> {
     pub fn new(block: &'a Block, layout: &'a Layout) -> Self {
         let mut records = Self::without_ending(block, layout);
         if block.last
-            && let Some(finder) = EndingFinder::new(layout)
+            && let Some(finder) = EndingFinder::new(layout, &block.text)
         {
             records.ending = Self::without_ending(block, layout).find_ending(finder);
         }
@@ -107,7 +107,9 @@ impl<'a> Records<'a> {
             return None;
         }
         self.fields.clear();
-        let head = if self.is_in_head() {
+        let head = if self.starts_comment(&bytes[start..]) {
+            Some(Skip::Comment)
+        } else if self.is_in_head() {
             self.layout.head_at(line)
         } else {
             None
@@ -124,6 +126,7 @@ impl<'a> Records<'a> {
             block_text: self.valid_text,
             fields: &self.fields,
             typed: self.typed.as_ref(),
+            spare_fields: self.layout.spare_fields,
         };
         record.kind = match head {
             Some(skip) => Kind::Skipped(skip),
@@ -135,6 +138,32 @@ impl<'a> Records<'a> {
     /// The offset at which the next record starts.
     pub(super) fn offset(&self) -> usize {
         self.at
+    }
+
+    pub(super) fn layout(&self) -> &'a Layout {
+        self.layout
+    }
+
+    /// Another reader, for the last `count` records of the file. `None` if the block is not its last.
+    pub(super) fn last_of_file(&self, count: usize) -> Option<Self> {
+        if !self.block.last {
+            return None;
+        }
+        let mut records = Self::without_ending(self.block, self.layout);
+        let mut places = Vec::new();
+        loop {
+            let place = (records.at, records.line);
+            match records.read() {
+                Some(record) if record.kind == Kind::Skipped(Skip::Blank) => {}
+                Some(_) => places.push(place),
+                None => break,
+            }
+        }
+        let &(at, line) = places.get(places.len().saturating_sub(count))?;
+        records.at = at;
+        records.line = line;
+        records.ending = self.ending;
+        Some(records)
     }
 
     fn without_ending(block: &'a Block, layout: &'a Layout) -> Self {
@@ -180,8 +209,8 @@ impl<'a> Records<'a> {
     /// Splits the record at `start` into `self.fields`. `None` if the block leaves it unfinished.
     #[inline(always)]
     fn split(&mut self, bytes: &[u8], start: usize, head: Option<Skip>) -> Option<Extent> {
-        // A title may hold any quotes, so it is taken line by line.
-        if head == Some(Skip::Title) && !self.layout.by_record {
+        // A title or a comment may hold any quotes, so it is taken line by line.
+        if matches!(head, Some(Skip::Title | Skip::Comment)) && !self.layout.by_record {
             return Some(Extent::one_line(bytes, start, Kind::Data));
         }
         let is_last_block = self.block.last;
@@ -245,25 +274,19 @@ impl<'a> Records<'a> {
             }
             return Kind::Skipped(Skip::Footer);
         }
-        if remarks::is_query_footer(record) {
-            return Kind::Skipped(Skip::Footer);
-        }
-        if self.repeats_header(record) {
+        // Files that were joined end to end repeat their header.
+        if self.layout.has_header && remarks::repeats_header(record, &self.layout.names) {
             return Kind::Skipped(Skip::Header);
-        }
-        if start >= self.ending.doubtful {
-            return Kind::Doubtful;
         }
         record.kind
     }
 
-    /// Files that were joined end to end repeat their header.
     #[inline(always)]
-    fn repeats_header(&self, record: &Record) -> bool {
-        let names = &self.layout.names;
-        self.layout.has_header
-            && names.len() > 1
-            && (0..names.len()).all(|index| record.bytes(index) == names[index].as_bytes())
+    fn starts_comment(&self, text: &[u8]) -> bool {
+        match &self.layout.comment {
+            Some(mark) => text.starts_with(mark.as_bytes()),
+            None => false,
+        }
     }
 }
 

@@ -19,6 +19,7 @@ mod files;
 #[cfg(unix)]
 mod hooks;
 mod ledger_statements;
+mod lines;
 mod lists;
 mod manual;
 mod mends;

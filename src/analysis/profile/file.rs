@@ -9,8 +9,10 @@ use crate::convert::{
 };
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::source::detect::{Tail, find_footer};
 use crate::source::{Encoding, Kind, Layout, Pass, Record, Records, Source, Verdict};
 use chrono::Local;
+use std::ops::RangeInclusive;
 
 /// How much a profile finds out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub struct FileProfile {
     pub malformed: u64,
     pub fields: Vec<Profile>,
     pub encoding: Option<Encoding>,
+    /// The last records, while the footer is still to be found among them.
+    tail: Option<Tail>,
 }
 
 /// Reads all of `source`. `stated` is what the entry says of its dates and numbers.
@@ -39,8 +43,9 @@ pub fn profile(
     progress: &Progress,
 ) -> Result<FileProfile> {
     let width = layout.width();
+    let widths = layout.widths();
     let mut pass = Pass::new(source, layout, move |records| {
-        FileProfile::of_block(records, width, depth)
+        FileProfile::of_block(records, &widths, depth)
     })?;
     let mut whole = FileProfile::empty(width);
     while let Some(block) = pass.read()? {
@@ -58,6 +63,13 @@ pub fn profile(
         decoded_right.encoding = Some(encoding);
         return profile(source, &decoded_right, stated, depth, progress);
     }
+    if let Some(tail) = &whole.tail {
+        // A total or a note must not make a column text.
+        let mut shorter = layout.clone();
+        if find_footer(tail, source, &mut shorter, |_| true, progress)?.is_some() {
+            return profile(source, &shorter, stated, depth, progress);
+        }
+    }
     whole.encoding = pass.encoding();
     whole.settle_conventions(layout, stated);
     whole.choose_types(source, layout, progress)?;
@@ -72,7 +84,8 @@ impl FileProfile {
         }
     }
 
-    fn of_block(records: &mut Records, width: usize, depth: Depth) -> Self {
+    fn of_block(records: &mut Records, widths: &RangeInclusive<usize>, depth: Depth) -> Self {
+        let width = *widths.end();
         let mut block = Self::empty(width);
         let rulers = Rulers::default();
         while let Some(record) = records.read() {
@@ -80,12 +93,13 @@ impl FileProfile {
                 continue;
             }
             block.records += 1;
-            if record.kind == Kind::Data && record.width_from(width) == width {
+            if record.kind == Kind::Data && widths.contains(&record.width_from(width)) {
                 block.see_cells(&record, depth, &rulers);
             } else {
                 block.malformed += 1;
             }
         }
+        block.tail = Tail::of(records);
         block
     }
 
@@ -113,6 +127,7 @@ impl FileProfile {
     fn add(&mut self, block: Self) {
         self.records += block.records;
         self.malformed += block.malformed;
+        self.tail = block.tail;
         for (field, later) in self.fields.iter_mut().zip(block.fields) {
             field.add(later);
         }

@@ -7,7 +7,7 @@ use crate::control::Lineage;
 use crate::convert::{Cause, Conventions, DateOrder, DecimalMark, SqlType};
 use crate::error::Result;
 use crate::ledger::records::{Detail, EntryOptions};
-use crate::plan::{ErrorGroup, StagedColumn, Staging};
+use crate::plan::{ErrorGroup, SkippedLines, StagedColumn, Staging};
 use crate::target::Datum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -34,6 +34,8 @@ struct StoredDetail {
     groups: Vec<StoredGroup>,
     question: Option<StoredQuestion>,
     mismatches: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    skipped_lines: Option<StoredSkippedLines>,
     remarks: Vec<String>,
     added: Vec<AddedColumn>,
     #[serde(default)]
@@ -79,12 +81,20 @@ struct StoredGroup {
 }
 
 #[derive(Serialize, Deserialize)]
+struct StoredSkippedLines {
+    count: u64,
+    first_line: u64,
+    first_text: String,
+}
+
+#[derive(Serialize, Deserialize)]
 struct AddedColumn {
     name: String,
 }
 
 impl From<Detail> for StoredDetail {
     fn from(detail: Detail) -> Self {
+        let skipped_lines = Some(detail.skipped_lines).filter(|lines| !lines.is_empty());
         let added = detail.added.into_iter().map(|name| AddedColumn { name });
         Self {
             entry: detail.entry.0,
@@ -101,6 +111,7 @@ impl From<Detail> for StoredDetail {
             groups: convert_all(detail.groups),
             question: detail.question.map(Into::into),
             mismatches: detail.mismatches,
+            skipped_lines: skipped_lines.map(Into::into),
             remarks: detail.remarks,
             added: added.collect(),
             value_columns: detail.value_columns,
@@ -127,6 +138,7 @@ impl From<StoredDetail> for Detail {
             groups: convert_all(stored.groups),
             question: stored.question.map(Into::into),
             mismatches: stored.mismatches,
+            skipped_lines: stored.skipped_lines.map(Into::into).unwrap_or_default(),
             remarks: stored.remarks,
             added: stored.added.into_iter().map(|added| added.name).collect(),
             value_columns: stored.value_columns,
@@ -157,6 +169,11 @@ convert_fields!(
     StagedColumn,
     StoredColumn,
     [name, sql_type, required, lineage]
+);
+convert_fields!(
+    SkippedLines,
+    StoredSkippedLines,
+    [count, first_line, first_text]
 );
 convert_fields!(Conventions, StoredConventions, [date_order, decimal_mark]);
 

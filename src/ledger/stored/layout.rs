@@ -22,6 +22,12 @@ pub(super) struct StoredLayout {
     names: Vec<String>,
     has_header: bool,
     trailing_delimiter: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spare_fields: Option<usize>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pads_short_rows: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
     skip_footer: usize,
     trailer: bool,
     notes: bool,
@@ -75,6 +81,7 @@ enum StoredSkip {
     Footer,
     Blank,
     Control,
+    Comment,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,6 +107,9 @@ impl From<Layout> for StoredLayout {
             names: layout.names,
             has_header: layout.has_header,
             trailing_delimiter: layout.trailing_delimiter,
+            spare_fields: layout.spare_fields,
+            pads_short_rows: layout.pads_short_rows,
+            comment: layout.comment,
             skip_footer: layout.skip_footer,
             trailer: layout.trailer,
             notes: layout.notes,
@@ -126,6 +136,9 @@ impl From<StoredLayout> for Layout {
             names: stored.names,
             has_header: stored.has_header,
             trailing_delimiter: stored.trailing_delimiter,
+            spare_fields: stored.spare_fields,
+            pads_short_rows: stored.pads_short_rows,
+            comment: stored.comment,
             skip_footer: stored.skip_footer,
             trailer: stored.trailer,
             notes: stored.notes,
@@ -263,6 +276,7 @@ impl From<Skip> for StoredSkip {
             Skip::Footer => Self::Footer,
             Skip::Blank => Self::Blank,
             Skip::Control => Self::Control,
+            Skip::Comment => Self::Comment,
         }
     }
 }
@@ -275,6 +289,7 @@ impl From<StoredSkip> for Skip {
             StoredSkip::Footer => Self::Footer,
             StoredSkip::Blank => Self::Blank,
             StoredSkip::Control => Self::Control,
+            StoredSkip::Comment => Self::Comment,
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::ledger::{Load, State};
 use crate::load::commit::Decision;
 use crate::load::inbox::{Item, source_of};
 use crate::load::policy::Hold;
-use crate::plan::ErrorGroup;
+use crate::plan::{ErrorGroup, SkippedLines};
 use crate::question::Question;
 use crate::source::Source;
 use crate::words::{count, list, plural, visible};
@@ -22,6 +22,8 @@ pub struct Report {
     /// If it came as far as staging.
     #[serde(flatten)]
     pub load: Option<Load>,
+    #[serde(skip_serializing_if = "SkippedLines::is_empty")]
+    pub skipped_lines: SkippedLines,
     /// Where its files were when it was made.
     #[serde(skip)]
     pub sources: Vec<Source>,
@@ -148,6 +150,10 @@ impl Report {
                 format!("it is {}", load.state.name()),
             ),
         };
+        if let Some(remark) = detail.skipped_lines.remark() {
+            report.message += &format!("; {remark}");
+        }
+        report.skipped_lines = detail.skipped_lines.clone();
         // A first row of data can pass for a header, so the names of new columns are not logged.
         for remark in &detail.remarks {
             report.message += &format!("; {remark}");
@@ -216,6 +222,7 @@ impl Report {
             load: None,
             sources: Vec::new(),
             advice: Vec::new(),
+            skipped_lines: SkippedLines::default(),
             groups: Vec::new(),
             question: None,
             on_hold: OnHold::Runs,

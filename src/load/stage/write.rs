@@ -61,6 +61,7 @@ fn add_to_detail(detail: &mut Detail, plan: &Plan, scanned: Scanned) {
     if detail.question.is_none() {
         detail.question = scanned.question;
     }
+    detail.skipped_lines.add(&scanned.tally.skipped_lines);
     detail.mismatches.extend(scanned.mismatch);
     detail.layouts.push(plan.layout.clone());
 

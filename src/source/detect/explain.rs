@@ -5,6 +5,7 @@ use super::finding::{Certainty, Finding, Reason};
 use super::hints::Hints;
 use super::row::Row;
 use super::sample::Sample;
+use crate::question::Guess;
 use crate::source::code_page::{CodePage, Verdict};
 use crate::source::encoding::UTF_8;
 use crate::source::layout::Layout;
@@ -48,12 +49,17 @@ pub fn header(layout: &Layout, reason: Reason) -> Finding {
     Finding::new("header", value, reason)
 }
 
-pub fn titles(last_line: u64, hints: &Hints) -> Finding {
-    let reason = match hints.skip_lines {
-        Some(_) => Reason::stated(),
+/// `None` if no lines stand above the table, and none could.
+pub fn titles(layout: &Layout, hints: &Hints, guess: Option<Guess>) -> Option<Finding> {
+    let last_line = layout.last_title_line();
+    let reason = match guess {
+        Some(guess) => Reason::open("the table could start on another line", guess),
+        None if last_line.is_none() => return None,
+        None if hints.skip_lines.is_some() => Reason::stated(),
         None => Reason::proven("they stand above the table and cannot be its rows"),
     };
-    Finding::new("skip_lines", last_line.to_string(), reason)
+    let value = last_line.unwrap_or(0).to_string();
+    Some(Finding::new("skip_lines", value, reason))
 }
 
 fn encoding_reason(layout: &Layout, hints: &Hints, sample: &Sample) -> Reason {

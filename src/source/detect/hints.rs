@@ -25,6 +25,11 @@ pub struct Hints {
     pub header: Option<bool>,
     pub skip_lines: Option<u64>,
     pub skip_footer: Option<usize>,
+    pub comment: Option<String>,
+    pub pads_short_rows: bool,
+    pub trailing_delimiter: Option<bool>,
+    /// The entry finds its fields by their places, so that it loads whatever the header says.
+    pub by_position: bool,
     pub leading_control_record: bool,
     pub trailing_control_record: bool,
     /// The header names that the entry looks for, as `name_key` gives them.

@@ -6,6 +6,7 @@ use crate::source::remarks;
 use std::collections::BTreeMap;
 
 /// A record of the sample that is not blank.
+#[derive(Debug, Clone)]
 pub struct Row {
     pub line: u64,
     pub last_line: u64,
@@ -64,6 +65,22 @@ impl Row {
 
     pub fn is_filled_at(&self, column: usize) -> bool {
         self.cells.get(column).is_some_and(|cell| is_filled(cell))
+    }
+
+    pub fn first_filled(&self) -> Option<usize> {
+        self.cells.iter().position(|cell| is_filled(cell))
+    }
+
+    /// One cell of text, and nothing in the others.
+    pub fn is_lone_text(&self) -> bool {
+        self.filled() == 1 && !self.has_typed_cells()
+    }
+
+    /// A line drawn with `-`, `=` or `_`.
+    pub fn is_rule(&self) -> bool {
+        let text = self.cells.concat();
+        let is_drawn = text.chars().all(|character| "-=_+| ".contains(character));
+        is_drawn && self.cells.iter().any(|cell| cell.trim().len() > 2)
     }
 
     pub fn has_quoted_cells(&self) -> bool {

@@ -191,6 +191,10 @@ impl Sample {
         Ok(())
     }
 
+    pub fn records<'a>(&'a self, layout: &'a Layout) -> Records<'a> {
+        Records::new(&self.block, layout)
+    }
+
     /// The first rows as `layout` splits them.
     pub fn rows(&self, layout: &Layout, limit: RowLimit) -> Vec<Row> {
         // The lines of the head have been dropped from the sample already.
@@ -205,7 +209,9 @@ impl Sample {
             let Some(record) = records.read() else {
                 break;
             };
-            if let Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control) = record.kind {
+            if let Kind::Skipped(Skip::Blank | Skip::Footer | Skip::Control | Skip::Comment) =
+                record.kind
+            {
                 continue;
             }
             let mut row = Row::of(&record);

@@ -1,12 +1,14 @@
 //! The steps of detection, in their order.
 
 use super::finding::{Certainty, Finding};
+use super::footer::{Tail, find_footer};
 use super::hints::Hints;
 use super::margin::margin;
 use super::row::Row;
 use super::sample::{RowLimit, Sample};
 use super::{dialect, explain, header};
 use crate::error::{Result, refuse};
+use crate::progress::Progress;
 use crate::source::container::Source;
 use crate::source::layout::{Dialect, FieldEnd, Layout, Skip};
 use crate::source::limits::MAX_COLUMNS;
@@ -39,6 +41,12 @@ impl Detected {
             .filter(|finding| finding.certainty == Certainty::Guessed);
         guessed.find(|finding| finding.part == "delimiter")
     }
+
+    /// Whether the part that this entry option would state is a guess with other readings.
+    pub fn leaves_open(&self, option: &str) -> bool {
+        let mut findings = self.findings.iter();
+        findings.any(|finding| finding.part == option && finding.guess.is_some())
+    }
 }
 
 pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
@@ -50,6 +58,9 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         width_unit_is_stated: hints.width_unit.is_some(),
         escape_is_stated: hints.escape.is_some(),
         skip_footer: hints.skip_footer.unwrap_or(0),
+        notes: hints.skip_footer.is_none(),
+        comment: hints.comment.clone(),
+        pads_short_rows: hints.pads_short_rows,
         trailer: hints.trailing_control_record,
         by_record: source.is_sheet() || states_records_without_line_break(hints),
         ..Layout::default()
@@ -85,7 +96,7 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         typed.margin = margin(&rows, hints);
         rows = rows_to_judge(&sample, hints, &layout);
     }
-    let header_reason = header::find_table(&rows, hints, &mut layout)?;
+    let start = header::find_table(&rows, hints, &mut layout)?;
     let is_spaced = hints.delimiter.is_none() && space_follows_every_delimiter(&rows, &layout);
     if let Dialect::Delimited(dialect) = &mut layout.dialect {
         dialect.spaced = is_spaced;
@@ -101,9 +112,14 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
     ];
     findings.extend(terminator_finding);
     findings.extend(explain::quoting(&layout, hints, &rows, choice.doubts));
-    findings.push(explain::header(&layout, header_reason));
-    if let Some(last_line) = layout.last_title_line() {
-        findings.push(explain::titles(last_line, hints));
+    findings.push(explain::header(&layout, start.header));
+    findings.extend(explain::titles(&layout, hints, start.other_start));
+    // The end of a longer file is judged by the first pass that gets there.
+    let tail = Tail::of(&sample.records(&layout));
+    if let Some(tail) = tail {
+        let is_text = |field: usize| hints.types.get(field).is_none_or(|stated| stated.is_text());
+        let progress = Progress::default();
+        findings.extend(find_footer(&tail, source, &mut layout, is_text, &progress)?);
     }
     Ok(Detected { layout, findings })
 }

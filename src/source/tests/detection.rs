@@ -242,24 +242,6 @@ fn a_first_row_with_only_a_long_name_stays_data() {
 }
 
 #[test]
-fn a_closing_total_is_doubted_and_not_skipped() {
-    check(
-        "part,n\nbolt,5\nnut,6\nTotal,11\n",
-        "part/n",
-        &["2: bolt/5", "3: nut/6", "4: !"],
-    );
-}
-
-#[test]
-fn a_note_as_wide_as_the_table_is_doubted_and_not_skipped() {
-    check(
-        "id,n\n1,5\n2,6\n,\nFigures are provisional until audited,\n",
-        "id/n",
-        &["2: 1/5", "3: 2/6", "5: !"],
-    );
-}
-
-#[test]
 fn a_first_line_too_broken_to_have_cells_is_still_accounted_for() {
     let file = TestFile::new("';\n:,';,;a\naa\",\n'\na");
     let records = file.records(&detected_layout(&file));

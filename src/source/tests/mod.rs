@@ -4,6 +4,7 @@ mod detection;
 mod dialects;
 mod encodings;
 mod format_files;
+mod lines;
 mod not_tables;
 mod properties;
 mod splitting;

@@ -62,7 +62,7 @@ impl TestFile {
         for record in self.records(layout) {
             let text = match record.kind {
                 Kind::Data => record.cells.join("/"),
-                Kind::Unclosed | Kind::Doubtful => "!".to_owned(),
+                Kind::Unclosed => "!".to_owned(),
                 Kind::Skipped(_) => continue,
             };
             rows.push(format!("{}: {text}", record.line));

@@ -207,6 +207,9 @@ impl ReviewPane {
             return Vec::new();
         };
         let mut notes = hold_notes(&review.holds);
+        if let Some(remark) = review.detail.skipped_lines.remark() {
+            notes.push(Note::warning(&remark, Tone::Notable));
+        }
         let remarks = review.oddities.iter().chain(&review.detail.remarks);
         for remark in remarks.take(REMARKS_SHOWN) {
             notes.push(Note::warning(remark, Tone::Notable));

@@ -34,6 +34,7 @@ impl Trial {
     pub fn run(sample: &Sample, hints: &Hints, dialect: Delimited) -> Self {
         let layout = Layout {
             dialect: Dialect::Delimited(dialect.clone()),
+            comment: hints.comment.clone(),
             ..Layout::default()
         };
         let rows = sample.rows(&layout, ROWS_TRIED);

@@ -1,6 +1,8 @@
 //! Judges a possible header that no column of numbers or dates sets apart from the rows below.
 
 use super::body::{Agreement, Body};
+use super::doubts::{perhaps_a_header, perhaps_a_row};
+use super::name_like::{has_name_word, reads_like_names};
 use super::titles::count_titles;
 use super::verdict::Verdict;
 use crate::source::detect::finding::Reason;
@@ -14,9 +16,16 @@ pub fn judge(index: usize, rows: &[Row], body: &Body, hints: &Hints) -> Verdict 
     let below = &rows[index + 1..];
     let codes = agreement_with_codes(row, below, body);
     let has_gap = leaves_typed_column_unnamed(row, body);
+    let has_names = below.is_empty() || reads_like_names(row, below);
 
     if codes.misfits > 0 && codes.misfits >= codes.fits && !has_gap {
-        let reason = Reason::proven("it has words where the rows below have codes");
+        let why = "it has words where the rows below have codes";
+        let is_proven = codes.misfits > 1 || (has_names && !hints.by_position);
+        let reason = if is_proven {
+            Reason::proven(why)
+        } else {
+            perhaps_a_row(row, why)
+        };
         return Verdict::header_at(index, reason);
     }
     let is_like_data = has_gap
@@ -24,16 +33,35 @@ pub fn judge(index: usize, rows: &[Row], body: &Body, hints: &Hints) -> Verdict 
         || row.has_typed_cells()
         || has_value_that_recurs(row, below);
     if is_like_data && hints.header.is_none() {
-        let reason = Reason::proven("the first row's values are like those below it");
+        let why = "the first row's values are like those below it";
+        let names_every_column = row.cells.iter().all(|cell| has_name_word(cell));
+        let reason = if names_every_column && has_names {
+            perhaps_a_header(row, why)
+        } else {
+            Reason::proven(why)
+        };
         return Verdict::no_header(count_titles(rows, body, hints), reason);
     }
     // Taking the first line for a title would cost a row if that were wrong.
-    if index == 1 && could_be_short_header(&rows[0], row) {
+    if index == 1 && !has_names && could_be_short_header(&rows[0], row) {
         let why = "every column is text, and the first row names only one of them";
-        return Verdict::header_at(0, Reason::guess(why));
+        let names_all_there_is = body.used_columns <= 1 && reads_like_names(&rows[0], &rows[1..]);
+        let reason = if names_all_there_is && !hints.by_position {
+            Reason::proven(why)
+        } else {
+            perhaps_a_row(&rows[0], why)
+        };
+        return Verdict::header_at(0, reason);
     }
-    let why = "every column is text, and no value of the first row comes again";
-    Verdict::header_at(index, Reason::guess(why))
+    let reason = if has_names && !hints.by_position {
+        Reason::proven("every column is text, and the first row reads like names")
+    } else {
+        perhaps_a_row(
+            row,
+            "every column is text, so the first row could be one of the rest",
+        )
+    };
+    Verdict::header_at(index, reason)
 }
 
 /// How the row's cells compare with the columns of codes that they stand in.

@@ -34,7 +34,7 @@ struct Match {
     names: usize,
 }
 
-/// The rows that hold most of the entry's names; of equally good ones, the first and fewest.
+/// The rows that hold most of the entry's names; of equally good ones, the fewest and first.
 fn best_match(rows: &[Row], hints: &Hints) -> Option<Match> {
     if hints.names.is_empty() {
         return None;
@@ -47,12 +47,17 @@ fn best_match(rows: &[Row], hints: &Hints) -> Option<Match> {
     for start in 0..rows.len().min(rows_searched) {
         for end in start + 1..=rows.len().min(start + TALLEST_HEADER) {
             let names = names_held(&rows[start..end], hints);
-            let most_so_far = best.as_ref().map_or(0, |best| best.names);
-            if names > most_so_far {
+            let is_better = match &best {
+                Some(best) if names == best.names => end - start < best.rows.len(),
+                Some(best) => names > best.names,
+                None => names > 0,
+            };
+            if is_better {
                 let rows = start..end;
                 best = Some(Match { rows, names });
             }
-            if names >= hints.names.len() {
+            // Names that differ only in a sign count once, so taller headers may seem complete.
+            if names >= hints.names.len() && end == start + 1 {
                 return best;
             }
         }

@@ -1,13 +1,18 @@
 //! Recognises rows near a header that are not data: underlines, units, and numbers as headings.
 
 use super::body::Body;
-use crate::source::detect::look::Look;
 use crate::source::detect::row::Row;
 use std::ops::Range;
 
 const UNIT_SIGNS: [char; 7] = ['$', '€', '£', '¥', '%', '°', 'µ'];
-/// The most characters of a unit that is not in brackets.
-const LONGEST_UNIT: usize = 5;
+#[rustfmt::skip]
+const UNITS: &[&str] = &[
+    "mm", "cm", "m", "km", "in", "ft", "mi", "mg", "g", "kg", "t", "lb", "lbs", "oz", "ml", "l",
+    "ms", "s", "sec", "min", "h", "hours", "days", "years", "pa", "hpa", "kpa", "bar", "psi", "v",
+    "mv", "w", "kw", "mw", "kwh", "mwh", "hz", "db", "c", "f", "k", "deg", "degc", "degrees", "ppm",
+    "ppb", "rpm", "mph", "m2", "m3", "m²", "m³", "pcs", "count", "percent", "thousands", "millions",
+    "utc", "usd", "eur", "gbp", "chf", "jpy", "cad", "aud",
+];
 
 const YEARS: Range<f64> = 1900.0..2100.0;
 /// How many headings it takes to make a series, of years and of other numbers.
@@ -23,16 +28,29 @@ pub fn is_underline(row: &Row) -> bool {
     (text.contains("--") && is_made_of("-+ ")) || (text.contains("==") && is_made_of("= "))
 }
 
-/// Signs such as `$` and `(kg)` over columns of numbers, and besides only dashes and short words.
+/// Units such as `$` and `(kg)` over columns of numbers, and nothing that could be a value.
 pub fn is_unit_signs(row: &Row, body: &Body) -> bool {
-    if row.has_typed_cells() || body.agreement(row).misfits == 0 {
+    if row.has_typed_cells() {
         return false;
     }
-    let cells: Vec<&str> = row.cells.iter().map(|cell| cell.trim()).collect();
-    let mut with_columns = cells.iter().zip(&body.looks);
-    cells.iter().any(|cell| is_unit_sign(cell))
-        && cells.iter().all(|cell| is_short_enough_for_a_unit(cell))
-        && with_columns.all(|(cell, column)| could_be_unit_of(*column, cell))
+    let mut units = 0;
+    let mut unknown = 0;
+    for (cell, column) in row.cells.iter().zip(&body.looks) {
+        let cell = cell.trim();
+        if matches!(cell, "" | "-" | "(-)" | "[-]") {
+            continue;
+        }
+        match (column.is_typed(), is_unit(cell)) {
+            (true, true) => units += 1,
+            (true, false) => unknown += 1,
+            (false, _) if is_bracketed(cell) => unknown += 1,
+            (false, _) => return false,
+        }
+    }
+    // One bare letter may as well be a slip in a row.
+    let is_marked = |cell: &String| is_bracketed(cell) || cell.trim().chars().count() > 1;
+    let has_sign = row.cells.iter().any(|cell| cell.contains(UNIT_SIGNS));
+    units > unknown && (units > 1 || has_sign || row.cells.iter().any(is_marked))
 }
 
 /// Headings that are numbers, such as years: in order, after a label, and in this row only.
@@ -44,17 +62,11 @@ pub fn is_series(row: &Row, rows: &[Row]) -> bool {
     ordered_rows.count() == 1
 }
 
-fn is_unit_sign(cell: &str) -> bool {
-    is_bracketed(cell) || cell.starts_with(UNIT_SIGNS)
-}
-
-fn is_short_enough_for_a_unit(cell: &str) -> bool {
-    is_bracketed(cell) || cell.chars().count() <= LONGEST_UNIT
-}
-
-/// Over a column of text, a bare word could be a value.
-fn could_be_unit_of(column: Look, cell: &str) -> bool {
-    column.is_typed() || is_bracketed(cell) || matches!(cell, "" | "-")
+/// Such as `kg`, `(m/s)`, `°C` or `yyyy-mm-dd`.
+fn is_unit(cell: &str) -> bool {
+    let unit = cell.trim_matches(['(', ')', '[', ']']).to_lowercase();
+    let is_simple = |part: &str| UNITS.contains(&part) || part.starts_with(UNIT_SIGNS);
+    unit.split('/').all(is_simple) || unit.contains("yyyy") || unit.contains("hh:mm")
 }
 
 fn is_bracketed(cell: &str) -> bool {
@@ -84,6 +96,6 @@ fn is_label_and_ordered_numbers(row: &Row) -> bool {
     numbers.len() >= FEWEST_NUMBERS && keeps_direction && has_equal_steps
 }
 
-fn is_year(number: f64) -> bool {
+pub fn is_year(number: f64) -> bool {
     YEARS.contains(&number) && number.fract() == 0.0
 }

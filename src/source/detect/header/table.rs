@@ -5,18 +5,25 @@ use super::names::{joined_names, make_distinct};
 use super::row_kinds::{is_underline, is_unit_signs};
 use super::titles::count_titles;
 use super::verdict::Verdict;
-use super::width::table_width;
-use super::{by_looks, by_names};
+use super::width::{spare_fields, table_width};
+use super::{by_looks, by_names, doubts};
 use crate::error::Result;
+use crate::question::Guess;
 use crate::source::detect::finding::Reason;
 use crate::source::detect::hints::Hints;
 use crate::source::detect::row::Row;
 use crate::source::layout::{Layout, Skip};
 
-/// Fills in the head, the names and the footer rule of `layout`.
-///
-/// Returns the reason why it has a header, or has none.
-pub fn find_table(rows: &[Row], hints: &Hints, layout: &mut Layout) -> Result<Reason> {
+/// How the start of the table is known.
+pub struct Start {
+    /// Why it has a header, or has none.
+    pub header: Reason,
+    /// It could start on another line.
+    pub other_start: Option<Guess>,
+}
+
+/// Fills in the head and the names of `layout`.
+pub fn find_table(rows: &[Row], hints: &Hints, layout: &mut Layout) -> Result<Start> {
     let body = Body::of(rows);
     let verdict = find_header(rows, &body, hints)?;
     let (titles, table) = rows.split_at(verdict.title_rows);
@@ -37,12 +44,23 @@ pub fn find_table(rows: &[Row], hints: &Hints, layout: &mut Layout) -> Result<Re
     layout.names.resize(width, String::new());
     make_distinct(&mut layout.names);
     layout.trailing_delimiter = every_row_ends_empty(table);
-    layout.notes = hints.skip_footer.is_none() && notes_would_stand_out(data, &body, width);
+    layout.spare_fields = spare_fields(layout, header, data, hints);
 
-    match hints.header {
-        Some(_) => Ok(Reason::stated()),
-        None => Ok(verdict.reason),
-    }
+    // An entry that needs the header's names has said which table it means.
+    let is_open = hints.skip_lines.is_none() && (hints.by_position || hints.names.is_empty());
+    let other_start = if is_open && hints.header != Some(false) {
+        doubts::about_titles(rows, &body, &verdict)
+    } else {
+        None
+    };
+    let header = match hints.header {
+        Some(_) => Reason::stated(),
+        None => verdict.reason,
+    };
+    Ok(Start {
+        header,
+        other_start,
+    })
 }
 
 fn find_header(rows: &[Row], body: &Body, hints: &Hints) -> Result<Verdict> {
@@ -71,7 +89,7 @@ fn skip_header<'a>(header: &[Row], below: &'a [Row], layout: &mut Layout) -> &'a
 fn skip_unit_signs<'a>(rows: &'a [Row], body: &Body, layout: &mut Layout) -> &'a [Row] {
     match rows {
         [first, rest @ ..] if is_unit_signs(first, body) => {
-            layout.skip_through(first.last_line, Skip::Header);
+            layout.skip_through(first.last_line, Skip::Title);
             rest
         }
         _ => rows,
@@ -91,15 +109,4 @@ fn skip_underline<'a>(rows: &'a [Row], layout: &mut Layout) -> &'a [Row] {
 
 fn every_row_ends_empty(table: &[Row]) -> bool {
     !table.is_empty() && table.iter().all(|row| row.reach() < row.width())
-}
-
-/// Notes below a table can be told from its rows only if those have several cells, some typed.
-fn notes_would_stand_out(data: &[Row], body: &Body, width: usize) -> bool {
-    width > 1 && body.has_typed_columns() && !prose_could_be_data(data)
-}
-
-/// Where rows of one cell stand inside the table, a last line of prose could be one of them.
-fn prose_could_be_data(data: &[Row]) -> bool {
-    let mut above_last_prose = data.iter().rev().skip_while(|row| row.is_prose);
-    data.iter().any(|row| row.is_prose) && above_last_prose.any(|row| row.filled() == 1)
 }

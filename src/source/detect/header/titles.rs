@@ -10,7 +10,7 @@ pub fn count_titles(rows: &[Row], body: &Body, hints: &Hints) -> usize {
         return 0;
     }
     // If every row reads like a title, they are the table.
-    let first_other = rows.iter().position(|row| !is_title(row, body));
+    let first_other = rows.iter().position(|row| !is_title(row, body, hints));
     first_other.unwrap_or(0)
 }
 
@@ -19,15 +19,17 @@ fn is_too_sparse_to_tell(body: &Body, hints: &Hints) -> bool {
     body.used_columns <= 1 || body.used_columns < hints.types.len() / 2
 }
 
-fn is_title(row: &Row, body: &Body) -> bool {
-    let is_lone_text = row.filled() == 1 && !row.has_typed_cells() && !row.has_stray_quote;
-    is_lone_text && (is_phrase_above_values(row, body) || is_narrow_prose(row, body))
+fn is_title(row: &Row, body: &Body, hints: &Hints) -> bool {
+    let is_too_narrow = is_narrow_prose(row, body) && !hints.pads_short_rows;
+    row.is_lone_text()
+        && !row.has_stray_quote
+        && (is_phrase_above_values(row, body) || is_too_narrow)
 }
 
-/// Several words, where the table starts with a number or a date.
+/// Several words in the first column, where the table has a number or a date.
 fn is_phrase_above_values(row: &Row, body: &Body) -> bool {
     let first_column_is_typed = body.looks.first().is_some_and(|look| look.is_typed());
-    first_column_is_typed && row.cells.concat().trim().contains(' ')
+    first_column_is_typed && row.cells[0].trim().contains(' ')
 }
 
 /// A sentence that lacks the delimiters of a row.

@@ -20,6 +20,25 @@ pub fn table_width(layout: &Layout, data: &[Row], hints: &Hints) -> usize {
     }
 }
 
+/// How many empty fields every row has past the last column. In a single row, they are the sign of
+/// a delimiter inside a value.
+pub fn spare_fields(layout: &Layout, header: &[Row], data: &[Row], hints: &Hints) -> Option<usize> {
+    if layout.dialect.delimited()?.runs {
+        return None;
+    }
+    let width = layout.width();
+    let is_copy = |row: &Row| header.first().is_some_and(|names| names.cells == row.cells);
+    let of_rows = data
+        .iter()
+        .filter(|row| !row.is_prose && !row.is_rule() && !is_copy(row))
+        .filter_map(|row| row.width().checked_sub(width))
+        .min();
+    let header_width = header.iter().map(Row::width).max().unwrap_or(0);
+    let stated = usize::from(hints.trailing_delimiter == Some(true));
+    let of_header = header_width.saturating_sub(width);
+    Some(of_rows.unwrap_or(0).max(of_header).max(stated))
+}
+
 /// The named columns, and unnamed ones after them as far as they hold values.
 fn width_with_header(names: &[String], data: &[Row], usual_width: usize, hints: &Hints) -> usize {
     let last_named = names.iter().rposition(|name| !name.is_empty());
@@ -43,8 +62,10 @@ fn has_lost_last_names(names: &[String], data: &[Row], usual_width: usize) -> bo
 fn width_without_header(data: &[Row], usual_width: usize, hints: &Hints) -> usize {
     let expected = hints.types.len();
     let is_possible = data.is_empty() || data.iter().any(|row| row.fits_width(expected));
-    if expected > 0 && is_possible {
+    if expected > 0 && (is_possible || hints.pads_short_rows) {
         expected
+    } else if hints.pads_short_rows {
+        furthest_reach(data, usize::MAX)
     } else {
         furthest_reach(data, usual_width)
     }

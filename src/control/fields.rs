@@ -9,8 +9,7 @@ use std::collections::HashMap;
 
 /// For each of `entry.fields()`, the field that feeds it. None of them may repeat.
 pub(super) fn find(entry: &Entry, layout: &Layout) -> Vec<Option<usize>> {
-    let goes_by_name = layout.has_header && layout.dialect.delimited().is_some();
-    let header = goes_by_name.then(|| Header::new(entry, &layout.names));
+    let header = header_to_go_by(entry, layout);
     // Without a header, a file that is short by exactly the optional columns lacks just those.
     let needed = entry.fields().filter(|column| !column.optional).count();
     let lacks_optional = needed == layout.width();
@@ -34,6 +33,18 @@ pub(super) fn find(entry: &Entry, layout: &Layout) -> Vec<Option<usize>> {
         fields.push(field.filter(|field| *field < layout.width()));
     }
     fields
+}
+
+/// Fields of fixed widths go by their order, unless the widths were detected and the header has
+/// every name.
+fn header_to_go_by<'a>(entry: &'a Entry, layout: &'a Layout) -> Option<Header<'a>> {
+    if !layout.has_header {
+        return None;
+    }
+    let header = Header::new(entry, &layout.names);
+    let is_named = |column: &Column| column.width.is_none() && header.field_of(column).is_some();
+    let goes_by_name = layout.dialect.delimited().is_some() || entry.fields().all(is_named);
+    goes_by_name.then_some(header)
 }
 
 /// The field of the format file's column of the same name, or else of the one at `index`.

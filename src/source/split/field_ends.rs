@@ -100,7 +100,7 @@ impl<'a> Cursor<'a> {
             length_of_characters(rest, width)
         };
         let cell = &rest[..length];
-        if is_plain && is_cut_number(cell, width) {
+        if is_plain && is_cut_number(cell, width, self.end_of_line == self.text.len()) {
             return Step::LineIsShort;
         }
         let padding = cell.len() - cell.trim_ascii_start().len();
@@ -245,11 +245,18 @@ fn is_continuation_byte(byte: u8) -> bool {
 }
 
 /// Editors trim trailing padding, but a line that stops inside right-aligned digits has lost some.
+///
+/// The zero of `0` or `0.5` is no padding, unless the file breaks off after it.
 #[inline(always)]
-fn is_cut_number(cell: &[u8], width: usize) -> bool {
-    (1..width).contains(&cell.len())
-        && matches!(cell[0], b' ' | b'0')
-        && cell[cell.len() - 1].is_ascii_digit()
+fn is_cut_number(cell: &[u8], width: usize, ends_file: bool) -> bool {
+    if cell.len() >= width || !cell.last().is_some_and(u8::is_ascii_digit) {
+        return false;
+    }
+    match cell {
+        [b' ', ..] | [b'0', b'0'..=b'9', ..] => true,
+        [b'0'] => ends_file,
+        _ => false,
+    }
 }
 
 /// A record that ends in more than a line break can hold line breaks in any field.

@@ -124,8 +124,8 @@ fn a_terminated_file_may_be_one_line_of_any_length() {
 #[test]
 fn several_marks_at_the_end_of_every_record_are_its_terminator() {
     check_proven(
-        "1+|a\nb+|&|\r\n2+|c+|5&|\r\n3+|d+|6&|\r\n",
-        &["1: 1/a\nb/", "3: 2/c/5", "4: 3/d/6"],
+        "1+|a\n\nx\ny\nb+|&|\r\n2+|c+|5&|\r\n3+|d+|6&|\r\n",
+        &["1: 1/a\n\nx\ny\nb/", "6: 2/c/5", "7: 3/d/6"],
     );
 }
 
@@ -137,6 +137,7 @@ fn a_terminator_that_could_be_text_is_open() {
 
 #[test]
 fn the_sign_of_a_value_is_no_part_of_the_delimiter() {
+    check_proven("A+,B+,5\nO+,A+,6\n", &["1: A+/B+/5", "2: O+/A+/6"]);
     check_proven("a,+5\nb,+6\n", &["1: a/+5", "2: b/+6"]);
     check_proven("1;5%;\n2;6%;\n", &["1: 1/5%/", "2: 2/6%/"]);
 }
@@ -149,6 +150,7 @@ fn ordinary_files_leave_nothing_open() {
         &["1: Lee, Ann/1,5", "2: Wu, Bo/2,5"],
     );
     check_proven("09:15:00\n10:20:30\n", &["1: 09:15:00", "2: 10:20:30"]);
+    check_proven("1,a@b.c,2\n", &["1: 1/a@b.c/2"]);
     check_proven("a,b\n1,5\n2,25\n", &["2: 1/5", "3: 2/25"]);
 }
 
@@ -197,8 +199,8 @@ fn a_guard_is_taken_off_and_a_formula_is_kept() {
 #[test]
 fn an_underline_gives_the_widths() {
     check_proven(
-        "id name    n\n-- ------- --\n1  Lee, A  5\n2  Wu, B C 6\n",
-        &["3: 1/Lee, A/5", "4: 2/Wu, B C/6"],
+        "id name    n\n-- ------- --\n1  Lee, A  5\n2  Wu, B C 0\n",
+        &["3: 1/Lee, A/5", "4: 2/Wu, B C/0"],
     );
 }
 

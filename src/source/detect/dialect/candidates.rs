@@ -1,6 +1,7 @@
 //! Lists the texts in a sample that could be its delimiter.
 
 use crate::source::detect::sample::Sample;
+use crate::source::split::Terminator;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -21,8 +22,8 @@ const MOST_UNUSUAL_CANDIDATES: usize = 8;
 
 /// The candidates in the order in which they win a tie: runs of punctuation, the usual delimiters,
 /// and other single characters.
-pub fn candidates(sample: &Sample) -> Vec<String> {
-    let (runs, characters): (Vec<String>, Vec<String>) = unusual_candidates(sample)
+pub fn candidates(sample: &Sample, terminator: Option<&str>) -> Vec<String> {
+    let (runs, characters): (Vec<String>, Vec<String>) = unusual_candidates(sample, terminator)
         .into_iter()
         .partition(|candidate| candidate.chars().count() > 1);
     [runs, usual_candidates(sample), characters].concat()
@@ -43,10 +44,9 @@ fn usual_candidates(sample: &Sample) -> Vec<String> {
 }
 
 /// The unusual characters and runs of punctuation that two thirds of the lines hold, longest first.
-pub fn unusual_candidates(sample: &Sample) -> Vec<String> {
-    let lines: Vec<_> = sample
-        .filled_lines()
-        .take(LINES_SEARCHED)
+pub fn unusual_candidates(sample: &Sample, terminator: Option<&str>) -> Vec<String> {
+    let lines: Vec<_> = first_records(sample, terminator)
+        .into_iter()
         .map(|line| String::from_utf8_lossy(&line[..line.len().min(BYTES_SEARCHED)]))
         .collect();
     let mut lines_with = BTreeMap::<&str, usize>::new();
@@ -73,6 +73,24 @@ pub fn unusual_candidates(sample: &Sample) -> Vec<String> {
     found.sort_by_key(|candidate| Reverse(candidate.len()));
     found.truncate(MOST_UNUSUAL_CANDIDATES);
     found
+}
+
+/// The first lines, or what stands before each of the first terminators.
+fn first_records<'a>(sample: &'a Sample, terminator: Option<&str>) -> Vec<&'a [u8]> {
+    let Some(terminator) = terminator.filter(|text| !text.is_empty()) else {
+        return sample.filled_lines().take(LINES_SEARCHED).collect();
+    };
+    let mark = terminator.trim_end_matches(['\r', '\n']).as_bytes();
+    let terminator = Terminator::new(terminator);
+    let mut records = Vec::new();
+    let mut rest = sample.text();
+    while !rest.is_empty() && records.len() < LINES_SEARCHED {
+        let (record, after) = rest.split_at(terminator.find(rest, 0).unwrap_or(rest.len()));
+        let record = record.trim_ascii_end();
+        records.push(record.strip_suffix(mark).unwrap_or(record));
+        rest = after;
+    }
+    records
 }
 
 fn unusual_in(line: &str) -> BTreeSet<&str> {
@@ -103,12 +121,13 @@ fn is_empty_fields(run: &str) -> bool {
     run != "||" && USUAL_DELIMITERS.into_iter().any(repeats)
 }
 
-/// A usual delimiter beside the sign of a value, as in `a,$5`, `a|+44` and `5%;a`.
+/// A usual delimiter beside the sign of a value, as in `a,$5`, `a|+44`, `A+,5` and `5%;a`.
 fn is_sign_of_a_value(run: &str) -> bool {
     let without_signs = run
         .trim_start_matches('%')
         .trim_end_matches(['$', '+', '#', '@', '=', '<']);
-    USUAL_DELIMITERS.contains(&without_signs)
+    let is_grade = run.contains('+') && run.contains([',', ';', '\t']);
+    is_grade || USUAL_DELIMITERS.contains(&without_signs)
 }
 
 /// The colon of a time has a digit before it, and minutes or seconds after it.

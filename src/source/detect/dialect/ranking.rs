@@ -10,7 +10,7 @@ use crate::source::layout::Delimited;
 /// A trial for each candidate, the best first. Of equal ones, the earlier candidate comes first.
 pub fn ranked_trials(sample: &Sample, hints: &Hints) -> Vec<Trial> {
     let mut trials = Vec::new();
-    for delimiter in candidates(sample) {
+    for delimiter in candidates(sample, hints.terminator.as_deref()) {
         let usual = usual_quoting(hints, &delimiter);
         if delimiter == " " {
             let runs_of_spaces = Delimited {

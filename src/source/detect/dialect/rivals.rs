@@ -53,11 +53,16 @@ fn is_close(best: &Trial, other: &Trial) -> bool {
     if ours == theirs || !USUAL_DELIMITERS.contains(&theirs) {
         return false;
     }
-    // Marks that stand beside the same delimiter in several places belong to it.
-    if ours.contains(theirs) && (best.width > 2 || other.width != best.width) {
+    // Quotes show where fields end.
+    if best.has_quoted_cells && !other.has_quoted_cells {
         return false;
     }
-    if theirs == "," && cells(&best.table).all(commas_are_its_own) {
+    // Marks that stand beside the same delimiter in several places belong to it.
+    let is_part = ours.contains(theirs);
+    if is_part && (best.width > 2 || other.width != best.width) {
+        return false;
+    }
+    if !is_part && theirs == "," && cells(&best.table).all(commas_are_its_own) {
         return false;
     }
     other.splits_every_row_alike() && other.score * PROVING_LEAD > best.score

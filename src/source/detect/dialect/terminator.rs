@@ -45,7 +45,7 @@ pub fn find_terminator(sample: &Sample, hints: &Hints) -> Result<Option<Found>> 
 fn by_trials(sample: &Sample, hints: &Hints) -> Option<Found> {
     let mut marks = Vec::from_iter(common_ending(sample));
     if sample.filled_lines().nth(1).is_none() {
-        marks.extend(unusual_candidates(sample));
+        marks.extend(unusual_candidates(sample, None));
         marks.retain(|mark| mark.is_ascii() && mark != " " && mark != ":");
     }
     marks.iter().find_map(|mark| try_mark(sample, hints, mark))
@@ -63,7 +63,10 @@ fn try_mark(sample: &Sample, hints: &Hints, mark: &str) -> Option<Found> {
         }
         return None;
     }
-    if best.rows < 2 || !best.splits_every_row_alike() || best.score <= ONE_COLUMN {
+    // A mark that only stands once in a line, like the `@` of an address, ends nothing.
+    let closes_file = sample.text().trim_ascii_end().ends_with(mark.as_bytes());
+    let fewest_rows = if closes_file { 2 } else { 3 };
+    if best.rows < fewest_rows || !best.splits_every_row_alike() || best.score <= ONE_COLUMN {
         return None;
     }
 

@@ -8,7 +8,7 @@ use super::tally::Tally;
 use crate::error::{Result, refuse};
 use crate::progress::Progress;
 use crate::question::Question;
-use crate::source::Pass;
+use crate::source::{Pass, with_proven_backslashes};
 
 /// Without a limit, values could point away from whichever reading is tried, for ever.
 const MOST_REREADS: u8 = 3;
@@ -78,6 +78,11 @@ impl Scan {
         };
         guesses.extend_from_slice(&self.tally.guesses);
         if self.tally.suggests_backslashes {
+            let proven = with_proven_backslashes(&plan.source, &plan.layout, &self.progress)?;
+            if let Some(escaped) = proven {
+                plan.layout = escaped;
+                return Ok(None);
+            }
             guesses.extend(plan.layout.escape_guess());
         }
         if let Some(tail) = &self.tally.tail

@@ -11,6 +11,7 @@ mod console;
 mod contract;
 mod corrections;
 mod crashes;
+mod dialects;
 mod drafts;
 mod driver;
 mod entry_sql;

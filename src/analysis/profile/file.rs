@@ -10,7 +10,9 @@ use crate::convert::{
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::source::detect::{Tail, find_footer};
-use crate::source::{Encoding, Kind, Layout, Pass, Record, Records, Source, Verdict};
+use crate::source::{
+    Encoding, Kind, Layout, Pass, Record, Records, Source, Verdict, with_proven_backslashes,
+};
 use chrono::Local;
 use std::ops::RangeInclusive;
 
@@ -32,9 +34,12 @@ pub struct FileProfile {
     pub encoding: Option<Encoding>,
     /// The last records, while the footer is still to be found among them.
     tail: Option<Tail>,
+    /// Some record would be whole if a backslash escaped its quotes.
+    suggests_backslashes: bool,
 }
 
-/// Reads all of `source`. `stated` is what the entry says of its dates and numbers.
+/// Reads all of `source`, and once more if its quotes prove to be escaped by backslashes.
+/// `stated` is what the entry says of its dates and numbers.
 pub fn profile(
     source: &Source,
     layout: &Layout,
@@ -62,6 +67,11 @@ pub fn profile(
         let mut decoded_right = layout.clone();
         decoded_right.encoding = Some(encoding);
         return profile(source, &decoded_right, stated, depth, progress);
+    }
+    if whole.suggests_backslashes
+        && let Some(escaped) = with_proven_backslashes(source, layout, progress)?
+    {
+        return profile(source, &escaped, stated, depth, progress);
     }
     if let Some(tail) = &whole.tail {
         // A total or a note must not make a column text.
@@ -93,6 +103,7 @@ impl FileProfile {
                 continue;
             }
             block.records += 1;
+            block.suggests_backslashes |= record.suggests_backslashes();
             if record.kind == Kind::Data && widths.contains(&record.width_from(width)) {
                 block.see_cells(&record, depth, &rulers);
             } else {
@@ -128,6 +139,7 @@ impl FileProfile {
         self.records += block.records;
         self.malformed += block.malformed;
         self.tail = block.tail;
+        self.suggests_backslashes |= block.suggests_backslashes;
         for (field, later) in self.fields.iter_mut().zip(block.fields) {
             field.add(later);
         }

@@ -151,6 +151,7 @@ fn ordinary_files_leave_nothing_open() {
     );
     check_proven("09:15:00\n10:20:30\n", &["1: 09:15:00", "2: 10:20:30"]);
     check_proven("1,a@b.c,2\n", &["1: 1/a@b.c/2"]);
+    check_proven("id||t||\n1||a||\n", &["2: 1/a/"]);
     check_proven("a,b\n1,5\n2,25\n", &["2: 1/5", "3: 2/25"]);
 }
 

@@ -110,7 +110,7 @@ fn every_format_gives_values_and_rejects_its_error_cell() {
 
 #[test]
 fn zeros_are_kept_and_hidden_rows_are_said() {
-    for (name, content) in [FORMATS[0], FORMATS[3]] {
+    for (name, content) in FORMATS {
         let site = Site::new();
         let mut columns = COLUMNS;
         columns[6] = r##"{ name = "note", type = "nvarchar(9)", nulls = ["#DIV/0!"] }"##;

@@ -1,6 +1,6 @@
 //! How a sheet of an ods workbook looks: its merged cells, its hidden rows and its zeros.
 
-use super::xml::{Parts, attribute};
+use super::parts::{Parts, attribute};
 use super::zeros::zeros_in;
 use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};

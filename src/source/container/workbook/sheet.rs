@@ -3,7 +3,7 @@
 use super::book::{self, Format};
 use super::cell::SheetCell;
 use super::rows::{RowSink, Rows};
-use super::{ods, xlsx};
+use super::{ods, xls, xlsb, xlsx};
 use crate::error::Result;
 use crate::source::container::expansion::Allowance;
 use crate::source::container::file::{CountedFile, open_file, unreadable};
@@ -57,15 +57,21 @@ impl Sheet {
         let mut book = book::open(path, BufReader::new(self.file)).map_err(io::Error::other)?;
         match &mut book {
             Sheets::Xlsx(xlsx) => xlsx::stream_cells(path, xlsx, name, &mut rows)?,
-            Sheets::Xlsb(xlsb) => {
-                let merged = xlsb.merge_cells_by_sheet_name(name);
+            Sheets::Xlsb(binary) => {
+                let merged = binary.merge_cells_by_sheet_name(name);
                 rows.merge(merged.map_err(io::Error::other)?);
-                copy_cells(&mut book, name, &mut rows, |_, _| None)?;
+                let looks = xlsb::looks(path, name)?;
+                copy_cells(&mut book, name, &mut rows, |place, number| {
+                    looks.shown(place, number)
+                })?;
             }
-            Sheets::Xls(xls) => {
-                let merged = xls.merge_cells_by_sheet_name(name);
+            Sheets::Xls(binary) => {
+                let merged = binary.merge_cells_by_sheet_name(name);
                 rows.merge(merged.map_err(io::Error::other)?);
-                copy_cells(&mut book, name, &mut rows, |_, _| None)?;
+                let looks = xls::looks(path, name)?;
+                copy_cells(&mut book, name, &mut rows, |place, number| {
+                    looks.shown(place, number)
+                })?;
             }
             Sheets::Ods(_) => {
                 let looks = ods::Looks::read(path, name)?;
@@ -90,7 +96,8 @@ pub fn hidden_rows(path: &Path, name: &str) -> io::Result<u64> {
     match Format::of(path) {
         Some(Format::Xlsx) | None => xlsx::hidden_rows(path, name),
         Some(Format::Ods) => Ok(ods::Looks::read(path, name)?.hidden_rows),
-        Some(Format::Xlsb | Format::Xls) => Ok(0),
+        Some(Format::Xlsb) => Ok(xlsb::looks(path, name)?.hidden_rows()),
+        Some(Format::Xls) => Ok(xls::looks(path, name)?.hidden_rows()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads a sheet of an xlsx workbook cell by cell, without holding it in memory.
 
+use super::parts::{Parts, attribute};
 use super::rows::Rows;
-use super::xml::{Parts, attribute};
 use super::zeros::ZeroFormat;
 use calamine::{Data, DataRef, Style, Xlsx};
 use quick_xml::events::Event;
@@ -98,40 +98,13 @@ fn refuse_uncalculated_formulas<R: Read + Seek>(book: &mut Xlsx<R>, sheet: &str)
 impl SheetPart {
     /// The workbook gives a sheet an id, and its relationships give the id a part.
     fn find(path: &Path, sheet: &str) -> io::Result<Self> {
-        let missing = || io::Error::other(format!("the workbook has no sheet {sheet}"));
         let mut parts = Parts::open(path)?;
-        let id = look_up(&mut parts, "workbook.xml", ("name", sheet), "id")?;
-        let id = id.ok_or_else(missing)?;
-        let target = look_up(&mut parts, "workbook.xml.rels", ("Id", &id), "Target")?;
-        let target = target.ok_or_else(missing)?;
-        let name = parts.ending_in(target.trim_start_matches(['.', '/']));
-        let name = name.ok_or_else(missing)?;
+        let id = parts.look_up("workbook.xml", ("name", sheet), "id")?;
+        let name = parts.target_of("workbook.xml.rels", &id)?;
         Ok(Self { parts, name })
     }
 
     fn mentions(&mut self, word: &str) -> io::Result<bool> {
         self.parts.mentions(&self.name, word)
     }
-}
-
-/// The attribute `wanted` of the first element whose attribute `key` has `value`.
-fn look_up(
-    parts: &mut Parts,
-    part_ending: &str,
-    (key, value): (&str, &str),
-    wanted: &str,
-) -> io::Result<Option<String>> {
-    let Some(part) = parts.ending_in(part_ending) else {
-        return Ok(None);
-    };
-    let mut found = None;
-    parts.walk(&part, |event| {
-        if let Event::Start(element) = event
-            && found.is_none()
-            && attribute(element, key).as_deref() == Some(value)
-        {
-            found = attribute(element, wanted);
-        }
-    })?;
-    Ok(found)
 }

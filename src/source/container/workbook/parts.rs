@@ -1,4 +1,4 @@
-//! Walks through the XML parts of a zipped workbook, for what calamine does not tell.
+//! Reads the parts of a zipped workbook, for what calamine does not tell.
 
 use crate::source::container::file::open_file;
 use crate::source::container::zip_file;
@@ -22,12 +22,38 @@ impl Parts {
         Ok(Self { archive })
     }
 
-    /// The first part whose name has this ending, in any case.
-    pub fn ending_in(&self, ending: &str) -> Option<String> {
-        let ending = ending.to_lowercase();
-        let mut names = self.archive.file_names().flatten();
-        let name = names.find(|name| name.to_lowercase().replace('\\', "/").ends_with(&ending))?;
-        Some(name.into_owned())
+    /// All of the part whose name has this ending, or nothing if there is none.
+    pub fn content(&mut self, ending: &str) -> io::Result<Vec<u8>> {
+        let mut content = Vec::new();
+        if let Ok(part) = self.ending_in(ending) {
+            self.archive.by_name(&part)?.read_to_end(&mut content)?;
+        }
+        Ok(content)
+    }
+
+    /// The name of the part to which a list of relationships gives this `id`.
+    pub fn target_of(&mut self, list_ending: &str, id: &str) -> io::Result<String> {
+        let target = self.look_up(list_ending, ("Id", id), "Target")?;
+        self.ending_in(target.trim_start_matches(['.', '/']))
+    }
+
+    /// The attribute `wanted` of the first element whose attribute `key` has `value`.
+    pub fn look_up(
+        &mut self,
+        part_ending: &str,
+        (key, value): (&str, &str),
+        wanted: &str,
+    ) -> io::Result<String> {
+        let mut found = None;
+        self.walk(&self.ending_in(part_ending)?, |event| {
+            if let Event::Start(element) = event
+                && found.is_none()
+                && attribute(element, key).as_deref() == Some(value)
+            {
+                found = attribute(element, wanted);
+            }
+        })?;
+        found.ok_or_else(|| lacks(value))
     }
 
     /// Shows `see` all of a part. An empty element has a start and an end.
@@ -59,6 +85,20 @@ impl Parts {
         }
         Ok(false)
     }
+
+    /// The first part whose name has this ending, in any case and with either slash.
+    fn ending_in(&self, ending: &str) -> io::Result<String> {
+        let plain = |name: &str| name.to_lowercase().replace('\\', "/");
+        let mut names = self.archive.file_names().flatten();
+        match names.find(|name| plain(name).ends_with(&plain(ending))) {
+            Some(name) => Ok(name.into_owned()),
+            None => Err(lacks(ending)),
+        }
+    }
+}
+
+fn lacks(what: &str) -> io::Error {
+    io::Error::other(format!("the workbook lacks {what}"))
 }
 
 /// The value of an element's attribute, whatever its prefix is.

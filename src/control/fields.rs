@@ -2,7 +2,7 @@
 
 use super::column::{Column, FromField};
 use super::entry::Entry;
-use crate::source::Layout;
+use crate::source::{Dialect, Layout};
 use crate::source::format_file::FormatFile;
 use crate::words::{answers_to, name_key, name_signs, same_name};
 use std::collections::HashMap;
@@ -43,7 +43,8 @@ fn header_to_go_by<'a>(entry: &'a Entry, layout: &'a Layout) -> Option<Header<'a
     }
     let header = Header::new(entry, &layout.names);
     let is_named = |column: &Column| column.width.is_none() && header.field_of(column).is_some();
-    let goes_by_name = layout.dialect.delimited().is_some() || entry.fields().all(is_named);
+    let has_fixed_fields = matches!(layout.dialect, Dialect::Fields(_));
+    let goes_by_name = !has_fixed_fields || entry.fields().all(is_named);
     goes_by_name.then_some(header)
 }
 

@@ -189,6 +189,12 @@ fn a_draft_goes_by_the_kinds_of_the_cells() {
 }
 
 #[test]
+fn a_renamed_column_is_not_taken_by_its_place() {
+    let site = site_with(&["id int", "price int"], "", "id|weight\n1|5", &[]);
+    site.says("load", 1, "price");
+}
+
+#[test]
 fn a_merged_title_is_no_row() {
     let rows = "Stock report\n\nregion|n\nnorth|1\n|2\n\nsouth|3";
     let site = site_with(

@@ -7,6 +7,8 @@ use super::number::{self, Currency, Number};
 use super::year_place::YearPlaceVotes;
 use chrono::{Datelike, NaiveDate};
 
+/// A decimal mark decides the doubtful numbers if it has this many times the other mark's votes.
+const DECISIVE_LEAD: u64 = 20;
 /// A day after this one cannot be taken for a month.
 const LAST_MONTH: u32 = 12;
 
@@ -232,7 +234,27 @@ impl Evidence {
     }
 }
 
+impl DateVotes {
+    pub fn has_any(&self) -> bool {
+        self.day_first > 0 || self.month_first > 0
+    }
+
+    pub fn are_mixed(&self) -> bool {
+        self.day_first > 0 && self.month_first > 0
+    }
+}
+
 impl NumberVotes {
+    pub fn has_any(&self) -> bool {
+        self.dot > 0 || self.comma > 0
+    }
+
+    pub fn are_decisive(&self) -> bool {
+        let most = self.dot.max(self.comma);
+        let least = self.dot.min(self.comma);
+        most >= least.saturating_mul(DECISIVE_LEAD)
+    }
+
     /// Whether there are numbers without a mark, other than zero, and all are below a thousand.
     pub fn has_small_wholes(&self) -> bool {
         (1..1000).contains(&self.greatest_whole)

@@ -7,8 +7,6 @@ use super::examples::Examples;
 use super::types::SqlType;
 use chrono::{Datelike, Months, NaiveDate};
 
-/// A decimal mark decides the doubtful numbers if it has this many times the other mark's votes.
-const DECISIVE_LEAD: u64 = 20;
 /// A two-digit year that lands further ahead than this may well be of the last century.
 const FAR_AHEAD: Months = Months::new(10 * 12);
 
@@ -266,28 +264,6 @@ impl Observed<'_> {
             column: self.name.to_owned(),
             examples,
         }
-    }
-}
-
-impl DateVotes {
-    fn has_any(&self) -> bool {
-        self.day_first > 0 || self.month_first > 0
-    }
-
-    fn are_mixed(&self) -> bool {
-        self.day_first > 0 && self.month_first > 0
-    }
-}
-
-impl NumberVotes {
-    fn has_any(&self) -> bool {
-        self.dot > 0 || self.comma > 0
-    }
-
-    fn are_decisive(&self) -> bool {
-        let most = self.dot.max(self.comma);
-        let least = self.dot.min(self.comma);
-        most >= least.saturating_mul(DECISIVE_LEAD)
     }
 }
 

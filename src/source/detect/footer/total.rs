@@ -95,7 +95,7 @@ fn signs_in_shape(row: &Row, above: &Above) -> usize {
     let signs = [
         (lacks_key && !starts_with_value) || has_label,
         has_gaps && !starts_with_value,
-        above.is_apart_from(row),
+        above.is_apart_from(row) && (has_label || has_gaps),
     ];
     signs.into_iter().filter(|sign| *sign).count()
 }

@@ -2,8 +2,8 @@
 
 use super::column::{Column, FromField};
 use super::entry::Entry;
-use crate::source::{Dialect, Layout};
 use crate::source::format_file::FormatFile;
+use crate::source::{Dialect, Layout};
 use crate::words::{answers_to, name_key, name_signs, same_name};
 use std::collections::HashMap;
 

@@ -3,6 +3,7 @@
 use super::column::{Failed, Planned};
 use super::corrections::Corrections;
 use super::problem::Problem;
+use super::typed::{convert_typed, text_of};
 use crate::control::{CellSource, Lineage};
 use crate::convert::{Cause, Evidence, Sink, Value};
 use crate::source::{Kind, Record, TypedCell};
@@ -57,7 +58,7 @@ impl<'a> RecordReader<'a> {
         } else if let Some(field) = self.field_of(column, record) {
             let text = record.cell(field).ok_or(column.failed(Cause::Encoding))?;
             if let Some(typed) = record.typed_cell(field) {
-                sink.take(column.convert_typed(text, typed, evidence, spelling)?);
+                sink.take(convert_typed(column, text, typed, evidence, spelling)?);
                 return Ok(());
             }
             text
@@ -158,7 +159,7 @@ impl<'a> RecordReader<'a> {
         let column = &self.columns[index];
         if let Some(field) = self.field_of(column, record) {
             return match (record.cell(field), record.typed_cell(field)) {
-                (Some(text), Some(typed)) => Cow::Borrowed(column.text_of(text, typed)),
+                (Some(text), Some(typed)) => Cow::Borrowed(text_of(column, text, typed)),
                 _ => record.shown(field),
             };
         }

@@ -5,68 +5,72 @@ use crate::control::{Entry, hints};
 use crate::convert::{Cause, DecimalMark, Evidence, Value};
 use crate::source::{CellKind, CsvForm, Spelling, TypedCell};
 
-impl Planned {
-    /// The value of a `cell` that is not text, and is spelled as `text`.
-    #[inline(never)]
-    pub(super) fn convert_typed<'a>(
-        &self,
-        text: &'a str,
-        cell: &'a TypedCell,
-        evidence: &mut Evidence,
-        spelling: &'a mut String,
-    ) -> Result<Value<'a>, Failed> {
-        let read_as = self.converter.sql_type;
-        let is_value = match cell.kind {
-            CellKind::Number => read_as.is_number(),
-            CellKind::Moment => read_as.is_moment(),
-            CellKind::Error if !self.lists_as_null(text) => {
-                return Err(self.failed(Cause::ErrorCell));
-            }
-            CellKind::Error | CellKind::Boolean | CellKind::Text => false,
-        };
-
-        let text = self.text_of(text, cell);
-        let mut value = Value::Null;
-        if is_value {
-            // It says nothing about the way in which the column's text is written.
-            let mut unwatched = Evidence::unwatched();
-            self.convert_by(&self.of_values, text, &mut unwatched, spelling, &mut value)?;
-        } else {
-            self.convert_into(text, evidence, spelling, &mut value)?;
+/// The value of a `cell` that is not text, and is spelled as `text`.
+#[inline(never)]
+pub(super) fn convert_typed<'a>(
+    column: &Planned,
+    text: &'a str,
+    cell: &'a TypedCell,
+    evidence: &mut Evidence,
+    spelling: &'a mut String,
+) -> Result<Value<'a>, Failed> {
+    let read_as = column.converter.sql_type;
+    let is_value = match cell.kind {
+        CellKind::Number => read_as.is_number(),
+        CellKind::Moment => read_as.is_moment(),
+        CellKind::Error if !lists_as_null(column, text) => {
+            return Err(column.failed(Cause::ErrorCell));
         }
-        Ok(value)
-    }
+        CellKind::Error | CellKind::Boolean | CellKind::Text => false,
+    };
 
-    /// The text that the column reads for a `cell` that is spelled as `text`.
-    pub(super) fn text_of<'a>(&self, text: &'a str, cell: &'a TypedCell) -> &'a str {
-        match &cell.shown {
-            Some(shown) if self.takes_shown_zeros() => shown,
-            _ => text,
-        }
+    let text = text_of(column, text, cell);
+    let mut value = Value::Null;
+    if is_value {
+        // It says nothing about the way in which the column's text is written.
+        let mut unwatched = Evidence::unwatched();
+        column.convert_by(
+            &column.of_values,
+            text,
+            &mut unwatched,
+            spelling,
+            &mut value,
+        )?;
+    } else {
+        column.convert_into(text, evidence, spelling, &mut value)?;
     }
+    Ok(value)
+}
 
-    /// A number in a column of dates is read by its digits, such as `01022031`.
-    fn takes_shown_zeros(&self) -> bool {
-        let read_as = self.converter.sql_type;
-        let entry_says_text = self.fit.as_ref().is_some_and(|fit| fit.as_text.is_some());
-        read_as.is_text() || read_as.is_moment() || entry_says_text
+/// The text that the column reads for a `cell` that is spelled as `text`.
+pub(super) fn text_of<'a>(column: &Planned, text: &'a str, cell: &'a TypedCell) -> &'a str {
+    match &cell.shown {
+        Some(shown) if takes_shown_zeros(column) => shown,
+        _ => text,
     }
+}
 
-    fn lists_as_null(&self, text: &str) -> bool {
-        let mut nulls = self.converter.rules.nulls.iter().flatten();
-        nulls.any(|null| null.eq_ignore_ascii_case(text))
-    }
+/// A number in a column of dates is read by its digits, such as `01022031`.
+fn takes_shown_zeros(column: &Planned) -> bool {
+    let read_as = column.converter.sql_type;
+    let entry_says_text = column.fit.as_ref().is_some_and(|fit| fit.as_text.is_some());
+    read_as.is_text() || read_as.is_moment() || entry_says_text
+}
 
-    fn spelling(&self) -> Spelling {
-        if let Some(pattern) = &self.converter.rules.format {
-            Spelling::Pattern(pattern.clone())
-        } else if self.conventions.decimal_mark == Some(DecimalMark::Comma) {
-            Spelling::DecimalComma
-        } else if self.takes_shown_zeros() {
-            Spelling::Shown
-        } else {
-            Spelling::Plain
-        }
+fn lists_as_null(column: &Planned, text: &str) -> bool {
+    let mut nulls = column.converter.rules.nulls.iter().flatten();
+    nulls.any(|null| null.eq_ignore_ascii_case(text))
+}
+
+fn spelling_for(column: &Planned) -> Spelling {
+    if let Some(pattern) = &column.converter.rules.format {
+        Spelling::Pattern(pattern.clone())
+    } else if column.conventions.decimal_mark == Some(DecimalMark::Comma) {
+        Spelling::DecimalComma
+    } else if takes_shown_zeros(column) {
+        Spelling::Shown
+    } else {
+        Spelling::Plain
     }
 }
 
@@ -78,7 +82,7 @@ pub(super) fn csv_form(entry: &Entry, columns: &[Planned], width: usize) -> CsvF
             && let Some(field) = cell_source.field(width)
             && let Some(spelling) = spellings.get_mut(field)
         {
-            *spelling = column.spelling();
+            *spelling = spelling_for(column);
         }
     }
 

@@ -12,6 +12,7 @@ mod contract;
 mod corrections;
 mod crashes;
 mod dialects;
+mod differential;
 mod drafts;
 mod driver;
 mod entry_sql;

@@ -384,6 +384,16 @@ pub fn signal(child: &Child, name: &str) {
     assert!(status.success());
 }
 
+/// The seeds that an environment `variable` asks for, as `N` or `N..M`, or else the `quick` ones.
+pub fn seeds(variable: &str, quick: Range<u64>) -> Range<u64> {
+    let Ok(wanted) = std::env::var(variable) else {
+        return quick;
+    };
+    let (start, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    let number = |text: &str| text.parse().expect("seeds are N or N..M");
+    number(start)..number(end)
+}
+
 #[track_caller]
 pub fn text_of(value: &Value) -> String {
     value.as_str().expect("a JSON string").to_owned()

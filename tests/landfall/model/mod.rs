@@ -10,7 +10,7 @@ mod game;
 mod rules;
 mod steps;
 
-use crate::site::{Site, on_both};
+use crate::site::{Site, on_both, seeds};
 use feed::Mode;
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ fn merging(site: &Site) {
 }
 
 fn play_all_seeds(site: &Site, mode: Mode) {
-    for seed in seeds() {
+    for seed in seeds("LANDFALL_MODEL_SEEDS", QUICK_SEEDS) {
         let mut game = game::Game::new(site.another(), mode, seed);
         let mut chooser = steps::Chooser::new(mode, seed);
         for _ in 0..STEPS_IN_A_SEQUENCE {
@@ -51,13 +51,4 @@ fn play_all_seeds(site: &Site, mode: Mode) {
             game.play(step);
         }
     }
-}
-
-fn seeds() -> Range<u64> {
-    let Ok(wanted) = std::env::var("LANDFALL_MODEL_SEEDS") else {
-        return QUICK_SEEDS;
-    };
-    let (start, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
-    let number = |text: &str| text.parse().expect("LANDFALL_MODEL_SEEDS is N or N..M");
-    number(start)..number(end)
 }

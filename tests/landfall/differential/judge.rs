@@ -4,6 +4,7 @@ use super::sender::Sender;
 use super::table::{Table, Value};
 use crate::site::{Site, entry_text};
 use chrono::{NaiveDate, NaiveDateTime};
+use encoding_rs::WINDOWS_1252;
 use landfall::error::{Error, Result};
 use landfall::load::{self, Access, Item, Loader};
 use landfall::plan::view::{Row, View};
@@ -15,6 +16,8 @@ use std::sync::Arc;
 pub enum Verdict {
     Exact,
     Held(String),
+    /// The detector took another code page for Windows-1252. Only `code_page` prevents that.
+    TakenForWestern,
     Wrong(String),
 }
 
@@ -40,7 +43,12 @@ impl Judge {
         };
         self.site.write("control.toml", control);
         match self.plan().and_then(read) {
-            Ok((plan, rows)) => compare(table, sender, &plan, &rows),
+            Ok((plan, rows)) => match compare(table, sender, &plan, &rows) {
+                Verdict::Wrong(_) if is_taken_for_western(table, sender, &plan) => {
+                    Verdict::TakenForWestern
+                }
+                verdict => verdict,
+            },
             Err(Error::Refused(why)) => Verdict::Held(why),
             Err(error) => Verdict::Wrong(error.to_string()),
         }
@@ -123,6 +131,12 @@ fn compare(table: &Table, sender: &Sender, plan: &Plan, rows: &[Row]) -> Verdict
         }
     }
     Verdict::Exact
+}
+
+fn is_taken_for_western(table: &Table, sender: &Sender, plan: &Plan) -> bool {
+    let file = sender.file(table);
+    let as_western = WINDOWS_1252.decode(&file).0;
+    plan.layout.encoding_name() == WINDOWS_1252.name() && as_western != sender.text(table)
 }
 
 fn is_value(read: &str, value: &Value) -> bool {

@@ -300,7 +300,7 @@ fn names_and_values_full_of_sql_stay_text(site: &Site) {
         r#"{ name = "x]); drop table data;--", type = "nvarchar(50)" }"#,
         r#"{ name = "it's @P1", type = "int" }"#,
     ];
-    site.entry(&columns, "header = false\nkeep_raw = true");
+    site.entry(&columns, "header = false\ndelimiter = ','\nkeep_raw = true");
     site.load("data.csv", "'); drop table data --,1\n");
     assert_eq!(site.data("*"), ["'); drop table data --|1|1"]);
 }

@@ -95,7 +95,7 @@ pub fn column(header: &str, profile: &Profile, others: &[Column]) -> Column {
 }
 
 /// A load asks about the code page, but its answer would come too late for the columns' names.
-fn refuse_names_in_doubt(source: &Source, entry: &Entry, layout: &Layout) -> Result<()> {
+pub fn refuse_names_in_doubt(source: &Source, entry: &Entry, layout: &Layout) -> Result<()> {
     let Some(detected) = layout.encoding else {
         return Ok(());
     };

@@ -53,6 +53,8 @@ pub(super) struct BlockConverter {
     /// How many lines stand above the first record.
     pub head_lines: u64,
     pub keeps_raw: bool,
+    /// The last records are still to be searched for a footer.
+    pub keeps_tail: bool,
     pub purpose: Purpose,
 }
 
@@ -81,7 +83,9 @@ impl BlockConverter {
                 }
             }
         }
-        block.tally.tail = Tail::of(records);
+        if self.keeps_tail {
+            block.tally.tail = Tail::of(records);
+        }
         block
     }
 

@@ -21,7 +21,18 @@ pub struct Input {
 impl Input {
     /// Finds the structure of the file, taking what `entry` states as given.
     pub fn detect(&self, entry: Option<&Entry>) -> Result<Detected> {
-        let hints = match entry {
+        detect(&self.source, &self.hints(entry))
+    }
+
+    /// As `detect`, but quicker, since it looks for no footer.
+    pub fn detect_columns(&self, entry: Option<&Entry>) -> Result<Detected> {
+        let mut hints = self.hints(entry);
+        hints.skip_footer.get_or_insert(0);
+        detect(&self.source, &hints)
+    }
+
+    fn hints(&self, entry: Option<&Entry>) -> Hints {
+        match entry {
             None => Hints::default(),
             // Every line of mended rejects below their header was a row.
             Some(entry) if self.is_mended_rejects => Hints {
@@ -29,7 +40,6 @@ impl Input {
                 ..hints(&entry.for_mended_rejects())
             },
             Some(entry) => hints(entry),
-        };
-        detect(&self.source, &hints)
+        }
     }
 }

@@ -44,6 +44,8 @@ pub struct Plan {
     /// The destination's columns will be widened to the entry's, so that they are no limit.
     pub widens: bool,
     input: Input,
+    /// Detection has seen whether there is a footer.
+    end_is_judged: bool,
     corrections: Corrections,
     /// How often a pass has changed the date order or the decimal mark.
     pub(super) rereads: u8,
@@ -69,7 +71,13 @@ impl Plan {
         let detected = input.detect(Some(&entry))?;
         let layout = detected.layout;
         let mut binding = Binding::new(&entry, &layout, &input.name)?;
-        let mismatch = binding.check(&entry, &layout).err();
+        let mut mismatch = binding.check(&entry, &layout).err();
+        // A name that seems new may only have been read in the wrong code page.
+        if !binding.differences.is_empty() {
+            mismatch = analysis::draft::refuse_names_in_doubt(&input.source, &entry, &layout)
+                .err()
+                .or(mismatch);
+        }
 
         let known_columns = entry.columns.len();
         if entry.add_new_columns && mismatch.is_none() && binding.unused().next().is_some() {
@@ -97,6 +105,12 @@ impl Plan {
             None => planner.objection_to(&columns),
         };
 
+        // Detection took the entry's types in their order, so its verdict holds only for that order.
+        let is_in_order = columns
+            .iter()
+            .zip(0..layout.width())
+            .all(|(column, field)| column.cell_source == Some(CellSource::Field(field)));
+
         let mut plan = Self {
             source: input.source.clone(),
             size: input.size,
@@ -109,6 +123,7 @@ impl Plan {
             added,
             widens,
             input: input.clone(),
+            end_is_judged: detected.end_is_judged && is_in_order,
             corrections: Corrections::default(),
             rereads: 0,
         };
@@ -183,6 +198,7 @@ impl Plan {
             totaller: self.totaller(),
             head_lines: self.layout.head_lines(),
             keeps_raw: self.entry.keep_raw,
+            keeps_tail: !self.end_is_judged,
             purpose,
         }
     }

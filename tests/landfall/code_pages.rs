@@ -170,3 +170,15 @@ fn an_empty_file_loads_where_that_is_allowed_or_no_header_is_expected() {
         site.load("data.csv", "");
     }
 }
+
+#[test]
+fn a_name_in_a_disputed_page_is_neither_renamed_nor_added() {
+    for options in ["", "add_new_columns = true\nmax_missing_columns = 1"] {
+        let site = site_with(&["id int", "Amount int"], options);
+        site.land("data.csv", in_page(WINDOWS_1252, "id,Amount £\n1,5\n"));
+        site.says("load", 1, "code_page");
+        site.configure("code_page = '1252'");
+        site.run("load", 0);
+        assert_eq!(site.data("Amount"), ["5"], "{options}");
+    }
+}

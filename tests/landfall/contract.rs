@@ -304,3 +304,16 @@ fn names_and_values_full_of_sql_stay_text(site: &Site) {
     site.load("data.csv", "'); drop table data --,1\n");
     assert_eq!(site.data("*"), ["'); drop table data --|1|1"]);
 }
+
+#[test]
+fn ditto_marks_swallow_no_rows() {
+    let site = Site::new();
+    let columns = ["city nvarchar(20)", "n int"];
+    let file = "city,n\nOslo,1\n\",2\n\",3\nRome,4\n\",5\n\",6\n";
+    site.entry(&columns, "");
+    site.land("data.csv", file);
+    site.says("load", 1, "set quote");
+    site.entry(&columns, "quote = ''");
+    site.run("load", 0);
+    assert_eq!(site.data("n"), ["1", "2", "3", "4", "5", "6"]);
+}

@@ -27,11 +27,12 @@ pub struct Currency(&'static str);
 impl Currency {
     /// The currency that `text` starts with, and the length of its spelling there.
     pub(super) fn at_start_of(text: &str) -> Option<(Self, usize)> {
+        // Most texts start like no currency, and one byte tells that quickly.
+        let first = text.bytes().next();
+        let starts_it =
+            |spelling: &&&str| spelling.bytes().next() == first && text.starts_with(**spelling);
         for spellings in SPELLINGS {
-            if let Some(found) = spellings
-                .iter()
-                .find(|spelling| text.starts_with(**spelling))
-            {
+            if let Some(found) = spellings.iter().find(starts_it) {
                 return Some((Self(spellings[0]), found.len()));
             }
         }

@@ -112,6 +112,11 @@ impl Item {
         self.input()?.detect(entry)
     }
 
+    /// As `detect`, but quicker, since it looks for no footer.
+    pub fn detect_columns(&self, entry: Option<&Entry>) -> Result<Detected> {
+        self.input()?.detect_columns(entry)
+    }
+
     /// `widens` says that the destination's columns will be widened to the entry's.
     pub fn plan(
         &self,

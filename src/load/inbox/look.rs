@@ -17,7 +17,7 @@ pub struct Look {
 impl Look {
     pub fn at(item: &Item) -> Self {
         let entry = item.entry().map(|entry| &**entry);
-        match item.detect(entry) {
+        match item.detect_columns(entry) {
             Ok(detected) => Self {
                 structure: Some(structure_of(item, &detected.layout)),
                 problem: check_columns(item, entry, &detected.layout)

@@ -30,6 +30,8 @@ const MANY_ROWS: RowLimit = RowLimit {
 pub struct Detected {
     pub layout: Layout,
     pub findings: Vec<Finding>,
+    /// The sample reached the end of the file, so no pass has to look for a footer.
+    pub end_is_judged: bool,
 }
 
 impl Detected {
@@ -116,12 +118,17 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
     findings.extend(explain::titles(&layout, hints, start.other_start));
     // The end of a longer file is judged by the first pass that gets there.
     let tail = Tail::of(&sample.records(&layout));
+    let end_is_judged = tail.is_some();
     if let Some(tail) = tail {
         let is_text = |field: usize| hints.types.get(field).is_none_or(|stated| stated.is_text());
         let progress = Progress::default();
         findings.extend(find_footer(&tail, source, &mut layout, is_text, &progress)?);
     }
-    Ok(Detected { layout, findings })
+    Ok(Detected {
+        layout,
+        findings,
+        end_is_judged,
+    })
 }
 
 /// Whether the entry's last field ends in a terminator that is no line break.

@@ -36,7 +36,7 @@ pub fn dialect_for(sample: &Sample, hints: &Hints, delimiter: &str) -> (Delimite
     if !suggests_apostrophes(sample, hints, &usual) && !suggests_backslashes(sample, hints, &usual)
     {
         let doubts = Doubts {
-            quote: lone_pair_guess(sample, hints, &usual),
+            quote: joined_lines_guess(sample, hints, &usual),
             escape: None,
         };
         return (usual, doubts);
@@ -79,7 +79,7 @@ pub fn doubts_about(sample: &Sample, hints: &Hints, best: &Trial) -> Doubts {
             doubt: "apostrophes could enclose fields or be text".into(),
             readings: vec![quote_reading(dialect.quote), quote_reading(Some(rival))],
         }),
-        None => lone_pair_guess(sample, hints, dialect),
+        None => joined_lines_guess(sample, hints, dialect),
     };
     let mut escape = None;
     if hints.escape.is_none() && dialect.escape.is_some() && !proves_backslashes(sample, dialect) {
@@ -130,10 +130,10 @@ fn encloses_a_column(trial: &Trial) -> bool {
     })
 }
 
-/// Two quotes that join lines which are whole rows without them could be ditto or inch marks.
-fn lone_pair_guess(sample: &Sample, hints: &Hints, dialect: &Delimited) -> Option<Guess> {
+/// Quotes that join lines which are whole rows without them could be ditto or inch marks.
+fn joined_lines_guess(sample: &Sample, hints: &Hints, dialect: &Delimited) -> Option<Guess> {
     let quotes = memchr::memchr_iter(dialect.quote? as u8, sample.text());
-    if hints.quote.is_some() || quotes.take(3).count() != 2 {
+    if hints.quote.is_some() || (quotes.take(3).count() != 2 && !has_ditto_marks(sample, dialect)) {
         return None;
     }
     let unquoted = Delimited {
@@ -147,9 +147,23 @@ fn lone_pair_guess(sample: &Sample, hints: &Hints, dialect: &Delimited) -> Optio
         return None;
     }
     Some(Guess {
-        doubt: "the only two quotes could enclose several lines or be text".into(),
+        doubt: "quotes could enclose several lines or be text".into(),
         readings: vec![quote_reading(dialect.quote), quote_reading(None)],
     })
+}
+
+/// Whether a quote is all that some fields hold.
+fn has_ditto_marks(sample: &Sample, dialect: &Delimited) -> bool {
+    let (Some(quote), [delimiter]) = (dialect.quote, dialect.delimiter.as_bytes()) else {
+        return false;
+    };
+    let text = sample.text();
+    let ends_a_field =
+        |byte: Option<&u8>| byte.is_none_or(|byte| [*delimiter, b'\r', b'\n'].contains(byte));
+    let stands_alone =
+        |at: &usize| ends_a_field(text[..*at].last()) && ends_a_field(text.get(at + 1));
+    let mut lone_quotes = memchr::memchr_iter(quote as u8, text).filter(stands_alone);
+    lone_quotes.nth(1).is_some()
 }
 
 fn quote_reading(quote: Option<char>) -> Reading {

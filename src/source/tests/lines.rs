@@ -33,7 +33,6 @@ fn a_total_that_adds_up_is_skipped() {
         ("part;n\nbolt;5,25\nnut;6,50\nRazem;11,75\n", Rows(2)),
         ("id,t,n\n1,a,10.25\n2,b,4.75\nEverything,,15.00\n", Rows(2)),
         ("id,t,n\n1,a,10.25\n2,b,4.75\n,,15.00\n", Rows(2)),
-        ("t,n,m\na,120,7.25\nb,233,1.50\nKaikki,353,8.75\n", Rows(2)),
         (
             "id,n\n1,5\n2,6\n---,---\nTotal,11\nPrinted by Ann,\n",
             Rows(2),
@@ -71,6 +70,66 @@ fn other_odd_last_rows_are_asked_about() {
         &Hints::default(),
         &texts.map(|text| (text, Asks("skip_footer"))),
     );
+}
+
+#[test]
+fn a_total_that_could_be_a_row_or_has_rows_below_it_is_asked_about() {
+    let sales = "name,qty,amount\nAnn,3,10.50\nBob,4,20.25\nCy,8,31.00\n";
+    let ledger = "date,text,amount\n2024-01-02,Shop,5.00\n2024-01-03,Fuel,50.00\n";
+    let cases = [
+        (sales, "Total,15,61.75\nAverage,5,20.58\n"),
+        (sales, "Total,15,61.75\nCount,3,3\n"),
+        (sales, "All regions,15,61.76\n"),
+        (sales, "TRAILER,3,\n"),
+        (ledger, ",Closing balance,157.50\n"),
+        ("t,n,m\na,120,7.25\nb,233,1.50\n", "Kaikki,353,8.75\n"),
+        (
+            "name,amount\nRent,1200.50\nPower,310.25\nWater,45.10\n",
+            "Transfer from savings,1555.85\n",
+        ),
+    ];
+    for (table, end) in cases {
+        check(
+            &Hints::default(),
+            &[(&format!("{table}{end}"), Asks("skip_footer"))],
+        );
+    }
+}
+
+#[test]
+fn what_follows_the_only_blank_line_is_asked_about_if_it_is_unlike_the_rows() {
+    let asks = Asks("skip_footer");
+    let cases = [
+        (
+            "name,city\nAnn,Oslo\nBob,Rome\n\nGenerated on Jan 4, 2027\n",
+            asks,
+        ),
+        ("name,n\nAnn,5\nBob,6\n\nGenerated on Jan 4, 2027\n", asks),
+        (
+            "name,city\nAnn,Oslo\nBob,Rome\n\nproduct,colour\nX,red\n",
+            asks,
+        ),
+        ("email\na@x.org\nb@x.org\n\n2 rows selected.\n", asks),
+        ("email\na@x.org\nb@x.org\n\n2 rows in set\n", asks),
+        ("name,city\nAnn,Oslo\nBob,Rome\n\nCy,Bonn\n", Rows(3)),
+        ("name,n\nAnn,5\nBob,6\n\nCy Young,7\n", Rows(3)),
+    ];
+    check(&Hints::default(), &cases);
+}
+
+#[test]
+fn a_last_row_that_is_written_like_the_others_needs_no_question() {
+    let people = "name,email,phone\nAnn Lee,a@x.org,555-1\nBob Ray,b@x.org,555-2\n";
+    let invoices = "inv,customer,amount\nA1,Ann,100.00\nA2,Bob,250.00\nA3,Cy,150.00\n";
+    let cases = [
+        (people, "Mary Jane Watson,,\n", Rows(3)),
+        (people, "Company Confidential,,\n", Asks("skip_footer")),
+        (invoices, "A4,Di,500.00\n", Rows(4)),
+        ("name,n\nShell,5\nEsso,6\n", "Total,9\nAral,4\n", Rows(4)),
+    ];
+    for (table, end, outcome) in cases {
+        check(&Hints::default(), &[(&format!("{table}{end}"), outcome)]);
+    }
 }
 
 #[test]

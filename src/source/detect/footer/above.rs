@@ -82,6 +82,11 @@ impl Above {
         self.follows_blank_line(row) && self.spaced_rows * 2 < self.rows
     }
 
+    /// Whether the first blank line among the rows stands above this one.
+    pub fn is_first_apart_from(&self, row: &Row) -> bool {
+        self.follows_blank_line(row) && self.spaced_rows == 0
+    }
+
     fn follows_blank_line(&self, row: &Row) -> bool {
         self.last_line.is_some_and(|line| row.line > line + 1)
     }

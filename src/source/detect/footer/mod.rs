@@ -4,6 +4,7 @@
 //! a `total` by its `sums`. The `verdict` is a footer that is proven, or one to ask about.
 
 mod above;
+mod likeness;
 mod notes;
 mod sums;
 mod tail;

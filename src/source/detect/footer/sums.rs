@@ -70,6 +70,13 @@ impl Sum {
         self.summands > 0 && self.total.abs_diff(self.stated) <= tolerance.unsigned_abs()
     }
 
+    /// Whether a long number is as near to the sum as rounding each of the values would leave it.
+    pub fn is_off_by_rounding(&self) -> bool {
+        let last_place = 10_u128.pow(self.finest.unsigned_abs());
+        let tolerance = last_place.saturating_mul(u128::from(self.summands));
+        !self.adds_up() && self.digits() > 2 && self.total.abs_diff(self.stated) <= tolerance
+    }
+
     /// Whether the number is that of the rows, or nothing over a column of nothing.
     pub fn is_count_or_nothing(&self) -> bool {
         let is_nothing = self.stated == 0 && self.summands == 0;

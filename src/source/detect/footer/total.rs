@@ -1,6 +1,7 @@
 //! Weighs whether a row is the total of those above it.
 
 use super::above::Above;
+use super::likeness::continues_codes;
 use super::sums::Sum;
 use crate::source::detect::look::Look;
 use crate::source::detect::row::Row;
@@ -43,7 +44,7 @@ pub fn has_total_label(row: &Row, table: &[Row]) -> bool {
 }
 
 /// `sums` are those of the whole file. `is_labelled` is what [`has_total_label`] says.
-pub fn weigh(row: &Row, sums: &[Sum], above: &Above, is_labelled: bool) -> Total {
+pub fn weigh(row: &Row, table: &[Row], sums: &[Sum], above: &Above, is_labelled: bool) -> Total {
     let mut matches: Vec<&Sum> = sums.iter().filter(|sum| sum.adds_up()).collect();
     matches.dedup_by_key(|sum| sum.column);
     let agrees = |column: usize| {
@@ -63,13 +64,27 @@ pub fn weigh(row: &Row, sums: &[Sum], above: &Above, is_labelled: bool) -> Total
     if matches.is_empty() {
         return Total::No;
     }
+    let is_like_a_row = above.gaps(row).next().is_none() && !above.has_misplaced_label(row);
+    let is_in_series = continues_codes(row, table) && !above.is_apart_from(row);
+    if is_like_a_row && is_in_series && matches.len() == 1 {
+        return Total::No;
+    }
     let by_sums: usize = matches.iter().map(|sum| signs_in_sum(sum)).sum();
     let signs = by_sums + signs_in_shape(row, above);
     // A row with its own date or number may be a payment that settles the rows above it.
     let has_own_key = row.looks.contains(&Look::Moment) || (row.looks[0].is_typed() && !agrees(0));
-    if signs > 1 && all_agree && !has_own_key {
+    // So may one that is filled like the others and has a name: `Transfer from savings`.
+    let has_own_name = is_like_a_row
+        && row
+            .looks
+            .iter()
+            .any(|look| matches!(look, Look::Word | Look::Code));
+    let is_rounded = sums
+        .iter()
+        .any(|sum| sum.is_off_by_rounding() && !agrees(sum.column));
+    if signs > 1 && all_agree && !has_own_key && !has_own_name {
         Total::Proven
-    } else if signs > 1 || (signs == 1 && all_agree) {
+    } else if signs > 1 || (signs == 1 && all_agree) || is_rounded {
         Total::Perhaps
     } else {
         Total::No

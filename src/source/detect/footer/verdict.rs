@@ -14,6 +14,9 @@ use crate::source::detect::look::Look;
 use crate::source::detect::row::Row;
 use crate::source::layout::Layout;
 
+/// How many rows such as `Average` may stand below a total.
+const MOST_ROWS_BELOW_A_TOTAL: usize = 5;
+
 /// Writes the footer into `layout`, if there is one. What is guessed to be one is skipped too, and
 /// the finding holds the file.
 ///
@@ -39,6 +42,9 @@ pub fn find_footer(
     let mut suspicion = "a note";
     if layout.trailer {
         start = proven_start;
+    } else if let Some(index) = covered_total(&rows[..start], source, layout, progress)? {
+        start = index;
+        suspicion = "a total";
     } else if let Some(index) = possible_total(rows, start) {
         let (table, row) = (&rows[..index], &rows[index]);
         let above = Above::of(&rows[..start.min(index)], layout.width());
@@ -84,6 +90,27 @@ pub fn find_footer(
     Ok(Some(Finding::new("skip_footer", value, reason)))
 }
 
+/// A row that is called a total and adds up, with a few below it that pass for rows of the table.
+fn covered_total(
+    rows: &[Row],
+    source: &Source,
+    layout: &Layout,
+    progress: &Progress,
+) -> Result<Option<usize>> {
+    let last = rows.len().saturating_sub(1);
+    for index in last.saturating_sub(MOST_ROWS_BELOW_A_TOTAL)..last {
+        let row = &rows[index];
+        // A label that comes again is that of a subtotal, which ends no table.
+        if has_total_label(row, &rows[..index]) && has_total_label(row, &rows[index + 1..]) {
+            let sums = sums::of_file(row, source, layout, progress)?;
+            if sums.iter().any(|sum| sum.adds_up() && sum.summands > 1) {
+                return Ok(Some(index));
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// The first odd row that has a number, or else the last row of the table, if it is not the first.
 fn possible_total(rows: &[Row], first_odd: usize) -> Option<usize> {
     let odd = (first_odd..rows.len()).find(|&index| rows[index].looks.contains(&Look::Number));
@@ -110,5 +137,5 @@ fn judge_total(
         return Ok(Total::No);
     }
     let sums = sums::of_file(row, source, layout, progress)?;
-    Ok(weigh(row, &sums, above, is_labelled))
+    Ok(weigh(row, table, &sums, above, is_labelled))
 }

@@ -32,10 +32,15 @@ pub fn about_titles(rows: &[Row], body: &Body, verdict: &Verdict) -> Option<Gues
             readings: vec![in_use, starting_at(row.line)],
         });
     }
-    let later = later_header(table, verdict.header_rows, body)?;
+    let line = later_header(table, verdict.header_rows, body)?.line;
     Some(Guess {
-        doubt: format!("line {} could be a header or a row", later.line),
-        readings: vec![in_use, starting_at(later.line)],
+        doubt: format!(
+            "line {line} could be a header or a row; skip_lines = {} takes the column names \
+             from it and throws away line {}",
+            line - 1,
+            first.line
+        ),
+        readings: vec![in_use, starting_at(line)],
     })
 }
 

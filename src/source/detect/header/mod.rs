@@ -20,4 +20,5 @@ mod titles;
 mod verdict;
 mod width;
 
+pub use name_like::has_name_word;
 pub use table::find_table;

@@ -9,8 +9,8 @@ use super::options::{self, Described};
 use super::stored;
 use crate::convert::{Conventions, DateOrder, DecimalMark};
 use crate::question::Setting;
-use crate::source::WidthUnit;
 use crate::source::format_file::{self, FormatFile};
+use crate::source::{Subtotals, WidthUnit};
 use crate::words::same_name;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -49,6 +49,7 @@ pub struct Entry {
     pub skip_lines: Option<u64>,
     pub skip_footer: Option<usize>,
     pub comment: Option<String>,
+    pub subtotals: Option<Subtotals>,
     pub pad_short_rows: bool,
     pub trailing_delimiter: Option<bool>,
     pub sheet: Option<String>,

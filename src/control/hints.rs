@@ -25,6 +25,7 @@ pub fn hints(entry: &Entry) -> Hints {
         skip_lines: entry.skip_lines,
         skip_footer: entry.skip_footer,
         comment: entry.comment.clone(),
+        subtotals: entry.subtotals,
         pads_short_rows: entry.pad_short_rows,
         trailing_delimiter: entry.trailing_delimiter,
         by_position: entry.picks_by_position() || entry.repeats() || field_ends(entry).is_some(),

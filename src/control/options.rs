@@ -6,7 +6,7 @@ pub type Described = (&'static str, &'static str, &'static [&'static str]);
 const FLAG: &[&str] = &["true", "false"];
 
 #[rustfmt::skip]
-pub(super) const ALL: [Described; 41] = [
+pub(super) const ALL: [Described; 42] = [
     ("delimiter", "What separates the fields", &[",", ";", "tab", "|", "\"\""]),
     ("quote", "What encloses a field; \"\" for nothing", &["\"", "'", "\"\""]),
     ("escape", "What makes a quote or a delimiter text", &["\\", "\"\""]),
@@ -18,6 +18,7 @@ pub(super) const ALL: [Described; 41] = [
     ("skip_lines", "How many lines stand above the table", &[]),
     ("skip_footer", "How many records stand below the table", &[]),
     ("comment", "What starts a line that is skipped", &["#", "//", "--"]),
+    ("subtotals", "What becomes of subtotals and page lines", &["skip", "load"]),
     ("pad_short_rows", "Whether missing last fields are NULL", FLAG),
     ("date_order", "Day or month first", &["dmy", "mdy", "ymd"]),
     ("decimal_mark", "A decimal dot or comma", &[".", ","]),

@@ -8,6 +8,7 @@ use super::excerpt::without_nul;
 use super::place::place;
 use super::problem::Problem;
 use super::record::RecordReader;
+use super::strays::StrayFinder;
 use super::tally::Tally;
 use crate::convert::{Sink, Value};
 use crate::error::Result;
@@ -50,6 +51,7 @@ pub(super) struct BlockConverter {
     pub widths: RangeInclusive<usize>,
     pub corrections: Corrections,
     pub totaller: Option<Totaller>,
+    pub stray_finder: StrayFinder,
     /// How many lines stand above the first record.
     pub head_lines: u64,
     pub keeps_raw: bool,
@@ -120,6 +122,8 @@ impl BlockConverter {
         let reader = self.reader();
         block.tally.counts.read += 1;
         block.tally.suggests_backslashes |= record.suggests_backslashes();
+        self.stray_finder
+            .look_for_header(record, &mut block.tally.strays);
         if let Some(fault) = reader.fault_of(record) {
             let mut problem = Problem::new(record.line, fault.cause, &record.shown_raw());
             problem.reason = Some(fault.reason);
@@ -131,6 +135,9 @@ impl BlockConverter {
         let is_good = self.convert_cells(record, spelling, block);
         if is_good {
             block.tally.counts.staged += 1;
+            let row = block.tally.counts.read;
+            self.stray_finder
+                .look_for_subtotal(record, row, &mut block.tally.strays);
         } else {
             block.reject(record);
         }

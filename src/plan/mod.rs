@@ -27,6 +27,7 @@ mod record;
 mod row;
 mod scan;
 mod skipped;
+mod strays;
 mod table;
 mod tally;
 mod typed;

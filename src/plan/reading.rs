@@ -10,6 +10,7 @@ use super::input::Input;
 use super::planner::ColumnPlanner;
 use super::problem::Problem;
 use super::record::RecordReader;
+use super::strays::StrayFinder;
 use super::table::StagedColumn;
 use super::tally::Tally;
 use super::typed::csv_form;
@@ -196,6 +197,7 @@ impl Plan {
             widths: self.binding.widths.clone(),
             corrections: self.corrections.clone(),
             totaller: self.totaller(),
+            stray_finder: StrayFinder::new(&self.layout),
             head_lines: self.layout.head_lines(),
             keeps_raw: self.entry.keep_raw,
             keeps_tail: !self.end_is_judged,

@@ -77,6 +77,7 @@ impl Scan {
             return Ok(None);
         };
         guesses.extend_from_slice(&self.tally.guesses);
+        guesses.extend(self.tally.strays.guess(&plan.entry, self.tally.counts.read));
         if self.tally.suggests_backslashes {
             let proven = with_proven_backslashes(&plan.source, &plan.layout, &self.progress)?;
             if let Some(escaped) = proven {
@@ -110,6 +111,7 @@ impl Scan {
             None if plan.entry.skip_footer.is_some_and(|records| records > 0) => None,
             None => self.tally.query_count.mismatch(self.tally.counts.read),
         };
+        let mismatch = self.tally.strays.mismatch().or(mismatch);
         let rejects = self.rejects.map(|text| self.pass.as_stored(&text, true));
         Ok(Some(Scanned {
             tally: self.tally,

@@ -45,7 +45,7 @@ impl SkippedLines {
             Skip::Header => record.line > head_lines,
             // Titles are not split, so the empty rows among them still have their delimiters.
             Skip::Title => !record.raw.iter().all(|byte| b" \t\r\n,;|\"".contains(byte)),
-            Skip::Footer | Skip::Control | Skip::Comment => true,
+            Skip::Footer | Skip::Control | Skip::Comment | Skip::Subtotal => true,
         };
         if !is_worth_a_word {
             return;

@@ -3,6 +3,7 @@
 use super::counts::Counts;
 use super::query_count::QueryCount;
 use super::skipped::SkippedLines;
+use super::strays::Strays;
 use crate::convert::Evidence;
 use crate::question::Guess;
 use crate::source::detect::Tail;
@@ -20,6 +21,7 @@ pub struct Tally {
     /// The fields of the file's control record.
     pub(super) control_record: Option<Vec<String>>,
     pub(super) query_count: QueryCount,
+    pub(super) strays: Strays,
     /// The last records, while the footer is still to be found among them.
     pub(super) tail: Option<Tail>,
     /// The sum of the column that the control record totals, in the `Totaller`'s units.
@@ -40,6 +42,7 @@ impl Tally {
     }
 
     pub(super) fn add(&mut self, block: &Self) {
+        self.strays.add(block.strays, self.counts.read);
         self.counts.add(block.counts);
         self.skipped_lines.add(&block.skipped_lines);
         self.query_count.add(block.query_count);

@@ -52,7 +52,10 @@ impl<'a> EndingFinder<'a> {
 
     /// Takes note of the record at offset `start`.
     pub fn see(&mut self, start: usize, record: &Record) {
-        if let Kind::Skipped(skip) = record.kind {
+        // A total counts as a record of the footer, whether or not subtotals are skipped.
+        if let Kind::Skipped(skip) = record.kind
+            && skip != Skip::Subtotal
+        {
             self.after_blank = skip == Skip::Blank;
             return;
         }

@@ -31,6 +31,8 @@ pub struct Layout {
     pub pads_short_rows: bool,
     /// What starts a line that is skipped.
     pub comment: Option<String>,
+    /// `None` reads subtotals and page lines as rows, which a plan then asks about.
+    pub subtotals: Option<Subtotals>,
     /// How many records at the end are not data.
     pub skip_footer: usize,
     /// The last record is a control record.
@@ -94,6 +96,14 @@ pub enum WidthUnit {
     Bytes,
 }
 
+/// What an entry says of the lines that read like a subtotal or a page line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subtotals {
+    Skip,
+    Load,
+}
+
 /// Why a line is not data.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Skip {
@@ -103,6 +113,8 @@ pub enum Skip {
     Blank,
     Control,
     Comment,
+    /// Or a page line.
+    Subtotal,
 }
 
 impl Layout {
@@ -273,6 +285,7 @@ impl Skip {
             Self::Blank => "blank",
             Self::Control => "control record",
             Self::Comment => "comment",
+            Self::Subtotal => "subtotal or page line",
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::blocks::Block;
 use super::encoding::{Encoding, UTF_8};
 use super::ending::{Ending, EndingFinder};
-use super::layout::{Dialect, FieldEnd, Layout, Skip, WidthUnit};
+use super::layout::{Dialect, FieldEnd, Layout, Skip, Subtotals, WidthUnit};
 use super::lines::next_line_start;
 use super::record::{Kind, Record, TypedCells};
 use super::remarks;
@@ -11,6 +11,7 @@ use super::split::{
     DelimitedSplitter, Fields, LineBreak, Split, TerminatedSplitter, fields_of_row,
     split_by_field_ends, split_framed,
 };
+use super::subtotals::is_subtotal_or_page_line;
 use super::typed::TypedRow;
 
 pub struct Records<'a> {
@@ -277,6 +278,10 @@ impl<'a> Records<'a> {
         // Files that were joined end to end repeat their header.
         if self.layout.has_header && remarks::repeats_header(record, &self.layout.names) {
             return Kind::Skipped(Skip::Header);
+        }
+        let skips_subtotals = self.layout.subtotals == Some(Subtotals::Skip);
+        if skips_subtotals && record.kind == Kind::Data && is_subtotal_or_page_line(record) {
+            return Kind::Skipped(Skip::Subtotal);
         }
         record.kind
     }

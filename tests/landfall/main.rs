@@ -38,6 +38,7 @@ mod server;
 mod site;
 mod site_sql;
 mod stored;
+mod strays;
 mod target;
 #[cfg(unix)]
 mod terminal;

@@ -1,8 +1,8 @@
 //! How a source was read, as a load's detail keeps it.
 
 use crate::source::{
-    CodePage, CsvForm, Delimited, Dialect, Encoding, FieldEnd, Layout, Skip, Spelling, Typed,
-    WidthUnit,
+    CodePage, CsvForm, Delimited, Dialect, Encoding, FieldEnd, Layout, Skip, Spelling, Subtotals,
+    Typed, WidthUnit,
 };
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,8 @@ pub(super) struct StoredLayout {
     pads_short_rows: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    skips_subtotals: Option<bool>,
     skip_footer: usize,
     trailer: bool,
     notes: bool,
@@ -82,6 +84,7 @@ enum StoredSkip {
     Blank,
     Control,
     Comment,
+    Subtotal,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,6 +113,7 @@ impl From<Layout> for StoredLayout {
             spare_fields: layout.spare_fields,
             pads_short_rows: layout.pads_short_rows,
             comment: layout.comment,
+            skips_subtotals: layout.subtotals.map(|stated| stated == Subtotals::Skip),
             skip_footer: layout.skip_footer,
             trailer: layout.trailer,
             notes: layout.notes,
@@ -139,6 +143,13 @@ impl From<StoredLayout> for Layout {
             spare_fields: stored.spare_fields,
             pads_short_rows: stored.pads_short_rows,
             comment: stored.comment,
+            subtotals: stored.skips_subtotals.map(|skips| {
+                if skips {
+                    Subtotals::Skip
+                } else {
+                    Subtotals::Load
+                }
+            }),
             skip_footer: stored.skip_footer,
             trailer: stored.trailer,
             notes: stored.notes,
@@ -277,6 +288,7 @@ impl From<Skip> for StoredSkip {
             Skip::Blank => Self::Blank,
             Skip::Control => Self::Control,
             Skip::Comment => Self::Comment,
+            Skip::Subtotal => Self::Subtotal,
         }
     }
 }
@@ -290,6 +302,7 @@ impl From<StoredSkip> for Skip {
             StoredSkip::Blank => Self::Blank,
             StoredSkip::Control => Self::Control,
             StoredSkip::Comment => Self::Comment,
+            StoredSkip::Subtotal => Self::Subtotal,
         }
     }
 }

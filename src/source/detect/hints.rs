@@ -2,7 +2,7 @@
 
 use crate::convert::SqlType;
 use crate::source::encoding::Encoding;
-use crate::source::layout::{FieldEnd, WidthUnit};
+use crate::source::layout::{FieldEnd, Subtotals, WidthUnit};
 use crate::words::name_key;
 use std::collections::HashSet;
 
@@ -26,6 +26,7 @@ pub struct Hints {
     pub skip_lines: Option<u64>,
     pub skip_footer: Option<usize>,
     pub comment: Option<String>,
+    pub subtotals: Option<Subtotals>,
     pub pads_short_rows: bool,
     pub trailing_delimiter: Option<bool>,
     /// The entry finds its fields by their places, so that it loads whatever the header says.

@@ -3,6 +3,7 @@
 use super::look::Look;
 use crate::source::record::Record;
 use crate::source::remarks;
+use crate::source::subtotals::is_subtotal_or_page_line;
 use std::collections::BTreeMap;
 
 /// A record of the sample that is not blank.
@@ -20,6 +21,7 @@ pub struct Row {
     pub has_stray_quote: bool,
     /// A sentence in the first cell, and nothing in the others.
     pub is_prose: bool,
+    pub reads_like_a_subtotal: bool,
 }
 
 impl Row {
@@ -40,6 +42,7 @@ impl Row {
             quoted,
             has_stray_quote: record.has_stray_quote(),
             is_prose: remarks::is_prose(record),
+            reads_like_a_subtotal: is_subtotal_or_page_line(record),
         }
     }
 

@@ -62,6 +62,7 @@ pub fn detect(source: &Source, hints: &Hints) -> Result<Detected> {
         skip_footer: hints.skip_footer.unwrap_or(0),
         notes: hints.skip_footer.is_none(),
         comment: hints.comment.clone(),
+        subtotals: hints.subtotals,
         pads_short_rows: hints.pads_short_rows,
         trailer: hints.trailing_control_record,
         by_record: source.is_sheet() || states_records_without_line_break(hints),

@@ -35,7 +35,7 @@ impl Tail {
             match record.kind {
                 Kind::Skipped(Skip::Footer) => tail.query_lines += 1,
                 Kind::Skipped(Skip::Title | Skip::Header | Skip::Blank | Skip::Comment) => {}
-                Kind::Data | Kind::Unclosed | Kind::Skipped(Skip::Control) => {
+                Kind::Data | Kind::Unclosed | Kind::Skipped(Skip::Control | Skip::Subtotal) => {
                     let mut row = Row::of(&record);
                     row.last_line = last.line() - 1;
                     if is_below_head {

@@ -5,14 +5,8 @@ use super::likeness::continues_codes;
 use super::sums::Sum;
 use crate::source::detect::look::Look;
 use crate::source::detect::row::Row;
+use crate::source::total_words::TOTAL_WORDS;
 
-#[rustfmt::skip]
-const TOTAL_WORDS: [&str; 36] = [
-    "total", "totals", "subtotal", "sum", "overall", "summe", "gesamt", "gesamtsumme", "insgesamt",
-    "endsumme", "totaal", "eindtotaal", "totale", "totales", "totaux", "somme", "suma", "soma",
-    "summa", "totalt", "yhteensä", "razem", "celkem", "összesen", "toplam", "σύνολο", "итого",
-    "всего", "合計", "総計", "總計", "合计", "总计", "합계", "المجموع", "jumlah",
-];
 /// A label with more words is a name or a sentence.
 const MOST_LABEL_WORDS: usize = 4;
 

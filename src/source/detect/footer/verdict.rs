@@ -100,6 +100,9 @@ fn covered_total(
     let last = rows.len().saturating_sub(1);
     for index in last.saturating_sub(MOST_ROWS_BELOW_A_TOTAL)..last {
         let row = &rows[index];
+        if is_subtotal_above(row, &rows[index + 1..]) {
+            continue;
+        }
         // A label that comes again is that of a subtotal, which ends no table.
         if has_total_label(row, &rows[..index]) && has_total_label(row, &rows[index + 1..]) {
             let sums = sums::of_file(row, source, layout, progress)?;
@@ -109,6 +112,15 @@ fn covered_total(
         }
     }
     Ok(None)
+}
+
+/// The table goes on where a row `below` fills a total's gap. The option `subtotals` is for that.
+fn is_subtotal_above(row: &Row, below: &[Row]) -> bool {
+    let fills_a_gap = |other: &Row| {
+        let mut pairs = row.cells.iter().zip(&other.cells);
+        pairs.any(|(own, theirs)| own.trim().is_empty() && !theirs.trim().is_empty())
+    };
+    row.reads_like_a_subtotal && below.iter().any(fills_a_gap)
 }
 
 /// The first odd row that has a number, or else the last row of the table, if it is not the first.

@@ -317,3 +317,13 @@ fn ditto_marks_swallow_no_rows() {
     site.run("load", 0);
     assert_eq!(site.data("n"), ["1", "2", "3", "4", "5", "6"]);
 }
+
+#[test]
+fn backslashes_that_are_all_doubled_may_be_escaped() {
+    let site = Site::new();
+    site.entry(&["id int", "path nvarchar(20)"], "");
+    site.load("data_1.csv", [r"id,path", r"1,\\srv\share"].join("\n"));
+    site.land("data_2.csv", [r"id,path", r#"2,"C:\\in""#].join("\n"));
+    site.says("load", 1, "set escape");
+    assert_eq!(site.data("path"), [r"\\srv\share"]);
+}

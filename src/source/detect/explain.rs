@@ -40,6 +40,9 @@ pub fn quoting(layout: &Layout, hints: &Hints, rows: &[Row], doubts: Doubts) -> 
             }
         };
         findings.push(Finding::new("escape", escape, reason));
+    } else if let Some(guess) = doubts.escape {
+        let reason = Reason::open("every backslash is doubled", guess);
+        findings.push(Finding::new("escape", "none", reason));
     }
     findings
 }

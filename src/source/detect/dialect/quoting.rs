@@ -37,7 +37,7 @@ pub fn dialect_for(sample: &Sample, hints: &Hints, delimiter: &str) -> (Delimite
     {
         let doubts = Doubts {
             quote: joined_lines_guess(sample, hints, &usual),
-            escape: None,
+            escape: doubled_backslashes_guess(sample, hints, &usual),
         };
         return (usual, doubts);
     }
@@ -81,7 +81,7 @@ pub fn doubts_about(sample: &Sample, hints: &Hints, best: &Trial) -> Doubts {
         }),
         None => joined_lines_guess(sample, hints, dialect),
     };
-    let mut escape = None;
+    let mut escape = doubled_backslashes_guess(sample, hints, dialect);
     if hints.escape.is_none() && dialect.escape.is_some() && !proves_backslashes(sample, dialect) {
         escape = Some(dialect.escape_guess());
     }
@@ -164,6 +164,20 @@ fn has_ditto_marks(sample: &Sample, dialect: &Delimited) -> bool {
         |at: &usize| ends_a_field(text[..*at].last()) && ends_a_field(text.get(at + 1));
     let mut lone_quotes = memchr::memchr_iter(quote as u8, text).filter(stands_alone);
     lone_quotes.nth(1).is_some()
+}
+
+/// A writer that escapes doubles every backslash, also in a file with no quote to escape.
+fn doubled_backslashes_guess(sample: &Sample, hints: &Hints, dialect: &Delimited) -> Option<Guess> {
+    let text = sample.text();
+    let first = memchr::memchr(b'\\', text)?;
+    if hints.escape.is_some() || dialect.escape.is_some() {
+        return None;
+    }
+    let mut runs = text[first..].split(|byte| *byte != b'\\');
+    if runs.any(|run| run.len() % 2 == 1) {
+        return None;
+    }
+    Some(dialect.escape_guess())
 }
 
 fn quote_reading(quote: Option<char>) -> Reading {

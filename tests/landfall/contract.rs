@@ -135,7 +135,7 @@ fn a_file_of_many_blocks_keeps_every_row_and_line(site: &Site) {
 
 on_both!(the_table_changes_only_at_commit_and_rejects_are_kept_as_written);
 fn the_table_changes_only_at_commit_and_rejects_are_kept_as_written(site: &Site) {
-    site.entry(&["id int", "memo nvarchar(5)"], "");
+    site.entry(&["id int", "memo nvarchar(5)"], "skip_footer = 0");
     let content = "\u{FEFF}id;memo\r\n1;ok\r\nx;\"two\r\nlines\"\r\n\r\n3;a;b\r\n";
     site.land("data.csv", content);
     site.says("check", 1, "2 rejected");

@@ -58,6 +58,7 @@ impl Console {
     }
 
     /// For a key that starts a job which will not end by itself.
+    #[cfg(unix)]
     pub fn press_without_waiting(&mut self, name: &str) -> &mut Self {
         self.app.handle(Event::Input(Input::Key(key_named(name))));
         self
